@@ -6,6 +6,7 @@ as its index, because its values need not be hashable.
 
 import itertools
 import math
+import warnings
 from collections.abc import Callable, Iterator, Mapping
 from copy import deepcopy
 from dataclasses import dataclass
@@ -219,10 +220,15 @@ def _tree_parzen(
     """Score `count` distinct candidates, led by a tree-structured Parzen estimator."""
     import optuna  # Slow to import, and most audits never need it.
 
-    # Optuna's default of ten random trials would leave a small budget nothing to model.
-    sampler = optuna.samplers.TPESampler(
-        n_startup_trials=min(10, max(3, count // 3)), seed=int(rng.integers(2**32))
-    )
+    # By default Optuna starts with ten random trials, and until the eleventh it models a single
+    # good one, with a kernel as wide as the range. A small budget would be a random search.
+    # `gamma`, the number of good trials, is deprecated, but nothing else sets that number.
+    with warnings.catch_warnings(action="ignore", category=FutureWarning):
+        sampler = optuna.samplers.TPESampler(
+            n_startup_trials=min(10, max(3, count // 3)),
+            gamma=lambda finished: max(2, math.ceil(finished / 10)),
+            seed=int(rng.integers(2**32)),
+        )
     verbosity = optuna.logging.get_verbosity()
     optuna.logging.set_verbosity(optuna.logging.WARNING)
     try:
