@@ -7,6 +7,11 @@ from difflib import get_close_matches
 class InputError(ValueError):
     """Bad input (exit 2). The message names the place, the cause and the fix."""
 
+    def __init__(self, message: str, *at: str | int) -> None:
+        super().__init__(message)
+        self.at = at
+        """The keys that lead to the fault, from the section that was being read."""
+
 
 class DataUnavailable(Exception):
     """Data that can't be had here, so its claims are untestable. Says how to supply it."""

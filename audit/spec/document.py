@@ -1,0 +1,208 @@
+"""A YAML file as plain data, with the line of every value and every number as written."""
+
+import hashlib
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml.events import CollectionEndEvent, CollectionStartEvent
+from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
+
+from audit.errors import InputError
+
+MAX_BYTES = 500_000
+MAX_DEPTH = 40
+MAX_VALUES = 50_000
+"""Counted with aliases expanded, so that a few lines can't unfold into millions."""
+
+Location = tuple[str | int, ...]
+M = TypeVar("M", bound=BaseModel)
+
+_TAG = "tag:yaml.org,2002:"
+_PLAIN_TAGS = {"map", "seq", "str", "int", "float", "bool", "null", "timestamp", "merge", "value"}
+
+
+class WrittenInt(int):
+    text: str
+
+    @property
+    def plain(self) -> int:
+        return int(self)
+
+
+class WrittenFloat(float):
+    text: str
+
+    @property
+    def plain(self) -> float:
+        return float(self)
+
+
+@dataclass(frozen=True)
+class Document:
+    path: Path
+    content: dict[str, Any]
+    lines: dict[Location, int]
+    sha256: str
+
+    def error(self, message: str, at: Location, origins: Sequence[Location] = ()) -> InputError:
+        """An error at the nearest line, which may be in one of the overrides at `origins`."""
+        places = (
+            (*origin, *at[:depth]) for depth in range(len(at), 0, -1) for origin in (*origins, ())
+        )
+        place = next((place for place in places if place in self.lines), ())
+        keys = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in place)
+        where = f"{self.path}:{self.lines[place]}: {keys.lstrip('.')}"
+        return InputError(f"{where.rstrip(': ')}: {message}")
+
+    @contextmanager
+    def blame(self, at: Location, origins: Sequence[Location] = ()) -> Iterator[None]:
+        """Give this file and line to any bad input that is found inside the block."""
+        try:
+            yield
+        except InputError as error:
+            raise self.error(str(error), (*at, *error.at), origins) from None
+
+    def validate(self, model: type[M], content: Any, origins: Sequence[Location] = ()) -> M:
+        try:
+            return model.model_validate(content)
+        except ValidationError as invalid:
+            # Of a union's complaints the deepest is about the branch that the user meant.
+            errors = invalid.errors()
+            field = errors[0]["loc"][:-1]
+            rivals = [e for e in errors if e["loc"][: len(field)] == field and "ctx" in e]
+            error = errors[0] if errors[0]["type"] != "list_type" or not rivals else rivals[0]
+            at = (*error["loc"], *error.get("ctx", {}).get("at", ()))
+            if error["type"] == "missing":
+                message = f"Missing key '{at[-1]}'. Add it."
+            elif error["type"] in ("problem", "value_error"):
+                message = error["msg"].removeprefix("Value error, ")
+            else:
+                expected = re.sub(r" or instance of \w+", "", error["msg"])
+                expected = expected.replace("tuple", "list").replace("Tuple", "The list")
+                found = "nothing" if error["input"] is None else f"{error['input']!r:.60}"
+                message = f"{expected.replace('dictionary', 'map of keys')}; found {found}."
+            raise self.error(message, at, origins) from None
+
+
+def read_document(path: Path) -> Document:
+    try:
+        with path.open("rb") as file:
+            raw = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}. Check the path.") from None
+    if len(raw) > MAX_BYTES:
+        raise InputError(f"{path}: larger than the limit of {MAX_BYTES:,} bytes.")
+    try:
+        _limit_depth(raw, path)
+        root = YAML(typ="safe", pure=True).compose(raw)
+    except YAMLError as error:
+        raise _syntax_error(path, raw, error) from None
+    if not isinstance(root, MappingNode):
+        raise InputError(f"{path}:1: Expected keys and values, such as 'format: 1'.")
+    builder = _Builder(path)
+    return Document(path, builder.build(root, ()), builder.lines, hashlib.sha256(raw).hexdigest())
+
+
+def _limit_depth(raw: bytes, path: Path) -> None:
+    """Before composing, which recurses."""
+    depth = 0
+    for count, event in enumerate(YAML(typ="safe", pure=True).parse(raw)):
+        depth += isinstance(event, CollectionStartEvent) - isinstance(event, CollectionEndEvent)
+        if depth > MAX_DEPTH or count > MAX_VALUES:
+            raise _too_large(path, event.start_mark.line + 1)
+
+
+def _too_large(path: Path, line: int) -> InputError:
+    return InputError(
+        f"{path}:{line}: Past the limit of {MAX_DEPTH} levels of nesting or {MAX_VALUES:,} values, "
+        "with aliases expanded. Flatten or split the file."
+    )
+
+
+def _syntax_error(path: Path, raw: bytes, error: YAMLError) -> InputError:
+    mark = getattr(error, "problem_mark", None)
+    if mark is None:
+        line = raw[: getattr(error, "position", 0)].count(b"\n") + 1
+        return InputError(f"{path}:{line}: This is not UTF-8 text. Save the file as UTF-8.")
+    return InputError(
+        f"{path}:{mark.line + 1}: Not valid YAML: {getattr(error, 'problem', '')}. Indent with "
+        "spaces, close each bracket, and quote text that holds ': ' or starts with '>'."
+    )
+
+
+class _Builder:
+    """Turns nodes into lists, maps and scalars. No tag ever constructs an object."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.lines: dict[Location, int] = {}
+        self.values = 0
+
+    def build(self, node: Node, at: Location) -> Any:
+        self.values += 1
+        line = self.lines.setdefault(at, node.start_mark.line + 1)
+        if self.values > MAX_VALUES or len(at) > MAX_DEPTH:
+            raise _too_large(self.path, line)
+        tag = str(node.tag).removeprefix(_TAG)
+        if tag not in _PLAIN_TAGS:
+            raise InputError(f"{self.path}:{line}: The file is data only. Remove the tag '{tag}'.")
+        if isinstance(node, SequenceNode):
+            return [self.build(item, (*at, i)) for i, item in enumerate(node.value)]
+        if isinstance(node, MappingNode):
+            return self._map(node, at)
+        return _scalar(tag, node.value)
+
+    def _map(self, node: MappingNode, at: Location) -> dict[str, Any]:
+        merged: dict[str, Any] = {}
+        own: dict[str, Any] = {}
+        before: tuple[str, Node] | None = None
+        for key, value in node.value:
+            line = key.start_mark.line + 1
+            if not isinstance(key, ScalarNode):
+                raise InputError(f"{self.path}:{line}: A key must be a plain name.")
+            if key.value == "<<":
+                for source in value.value if isinstance(value, SequenceNode) else [value]:
+                    if not isinstance(source, MappingNode):
+                        raise InputError(f"{self.path}:{line}: '<<' merges maps only.")
+                    merged = {**self.build(source, (*at, "<<")), **merged}
+            elif before and _is_decimal_comma(before[1], key, value):
+                own[before[0]] = f"{before[1].value},{key.value}"
+            elif key.value in own:
+                raise InputError(f"{self.path}:{line}: '{key.value}' is given twice. Keep one.")
+            else:
+                self.lines[(*at, key.value)] = line
+                own[key.value] = self.build(value, (*at, key.value))
+                before = (key.value, value)
+        return {**merged, **own}
+
+
+def _is_decimal_comma(before: Node, key: Node, value: Node) -> bool:
+    """In `{accuracy: 88,47%}` YAML sees the value 88 and then an empty key `47%`."""
+    return (
+        value.value == ""
+        and isinstance(before, ScalarNode)
+        and before.value[-1:].isdigit()
+        and key.start_mark.index == before.end_mark.index + 1
+        and re.fullmatch(r"\d+\s*%?", key.value) is not None
+    )
+
+
+def _scalar(tag: str, text: str) -> Any:
+    if tag == "null":
+        return None
+    if tag == "bool":
+        return text.casefold() == "true"
+    if tag not in ("int", "float"):
+        return text
+    try:
+        number = WrittenInt(text) if tag == "int" else WrittenFloat(text)
+    except ValueError:  # 0x1F and .inf
+        return text
+    number.text = text
+    return number

@@ -1,0 +1,88 @@
+"""A model's answers for a set of rows, beside the truth."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.stats import rankdata
+
+from audit.stats.arrays import Bools, Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    """Classes are 0..k-1. In a binary task class 1 is the positive one."""
+
+    truth: Ints
+    label: Ints
+    score: Floats
+    """Rows × classes; a higher score speaks for that class."""
+    probability: Floats | None
+    patient: Ints
+
+    @classmethod
+    def of_labels(cls, truth: Ints, label: Ints, n_classes: int) -> "Predictions":
+        """Hard labels alone, each row its own patient."""
+        certain = np.eye(n_classes)[label]
+        return cls(truth, label, certain, None, np.arange(len(truth)))
+
+    @property
+    def n_classes(self) -> int:
+        return int(self.score.shape[1])
+
+    @property
+    def n_patients(self) -> int:
+        return len(np.unique(self.patient))
+
+    @property
+    def right(self) -> Bools:
+        return np.asarray(self.truth == self.label)
+
+    def matrices(self, weights: Floats) -> Floats:
+        """One confusion matrix, indexed [truth, predicted], for each row of weights."""
+        k = self.n_classes
+        cells = self.truth * k + self.label
+        counts = [np.bincount(cells, row, k * k) for row in weights]
+        return np.array(counts, dtype=float).reshape(-1, k, k)
+
+    def matrix(self) -> Floats:
+        return np.asarray(self.matrices(np.ones((1, len(self.truth))))[0])
+
+    def take(self, rows: Ints) -> "Predictions":
+        probability = None if self.probability is None else self.probability[rows]
+        return Predictions(
+            self.truth[rows], self.label[rows], self.score[rows], probability, self.patient[rows]
+        )
+
+    def hardened(self) -> "Predictions":
+        """The same answers with the labels in place of scores and probabilities."""
+        certain = np.eye(self.n_classes)[self.label]
+        return replace(self, score=certain, probability=certain)
+
+    def swapped(self) -> "Predictions":
+        """A binary task with the other class called positive."""
+        probability = None if self.probability is None else self.probability[:, ::-1]
+        return Predictions(
+            1 - self.truth, 1 - self.label, self.score[:, ::-1], probability, self.patient
+        )
+
+
+def pool(folds: Sequence[Predictions]) -> Predictions:
+    """Several folds as one set of rows."""
+    probabilities = [fold.probability for fold in folds if fold.probability is not None]
+    return Predictions(
+        np.concatenate([fold.truth for fold in folds]),
+        np.concatenate([fold.label for fold in folds]),
+        np.concatenate([fold.score for fold in folds]),
+        np.concatenate(probabilities) if len(probabilities) == len(folds) else None,
+        np.concatenate([fold.patient for fold in folds]),
+    )
+
+
+def pool_aligned(folds: Sequence[Predictions]) -> Predictions:
+    """Pool stratified folds with each score replaced by its rank within its fold.
+
+    Each fold has its own model and so its own scale. Pooling raw scores would count that
+    difference as bad ranking (Forman and Scholz 2010).
+    """
+    return pool([replace(f, score=(rankdata(f.score, axis=0) - 0.5) / len(f.truth)) for f in folds])
