@@ -1,0 +1,132 @@
+"""Class names to classes. A claim file can reach these and nothing else."""
+
+import inspect
+from collections.abc import Iterator
+from functools import cache
+from importlib import import_module
+from importlib.metadata import EntryPoint, entry_points
+from importlib.util import find_spec
+from typing import Any
+
+from sklearn.base import BaseEstimator
+
+from audit.errors import InputError, suggestion
+
+PLUG_IN_GROUP = "audit.steps"
+
+_OWN = {
+    "ConvNetClassifier": "network",
+    "CorrelationSelector": "selection",
+    "EntropyTreeSelector": "selection",
+    "GaussianProcessKernelRidge": "kernel_models",
+    "HRFLMClassifier": "hrflm",
+    "InformationGainSelector": "selection",
+    "InterpolationImputer": "imputation",
+    "OutlierClipper": "outliers",
+    "PeriodicGaussianProcess": "kernel_models",
+    "PeriodicKernelRidge": "kernel_models",
+    "SquirrelSelector": "squirrel_selector",
+    "ThresholdClassifier": "threshold",
+    "VIFSelector": "selection",
+}
+_EXTRAS = {"XGBClassifier": "xgboost", "XGBRFClassifier": "xgboost", "LGBMClassifier": "lightgbm"}
+_LIBRARIES = {
+    "sklearn": (
+        "preprocessing", "impute", "linear_model", "dummy", "tree", "ensemble", "neighbors", "svm",
+        "naive_bayes", "feature_selection", "discriminant_analysis", "neural_network",
+        "decomposition", "calibration", "multiclass", "gaussian_process", "kernel_ridge",
+        "kernel_approximation", "random_projection", "cluster", "model_selection",
+    ),
+    "imblearn": ("over_sampling", "under_sampling", "combine", "ensemble"),
+}  # fmt: skip
+_USE_TUNE = "Put its search under the method's 'tune'."
+_REFUSED = {
+    "GridSearchCV": _USE_TUNE,
+    "RandomizedSearchCV": _USE_TUNE,
+    "HalvingGridSearchCV": _USE_TUNE,
+    "HalvingRandomSearchCV": _USE_TUNE,
+    "Pipeline": "Write its steps as a list.",
+    "FunctionTransformer": "A claim file holds no code. Write a plug-in instead.",
+}
+
+
+def _exports(module_name: str) -> dict[str, type[Any]]:
+    if module_name == "sklearn.impute":
+        import_module("sklearn.experimental.enable_iterative_imputer")
+    module = import_module(module_name)
+    exported = {name: vars(module).get(name) for name in module.__all__}
+    return {
+        name: found
+        for name, found in exported.items()
+        if inspect.isclass(found)
+        and issubclass(found, BaseEstimator)
+        and not inspect.isabstract(found)
+        and name not in _REFUSED
+    }
+
+
+def _library_steps() -> Iterator[tuple[str, type[Any]]]:
+    """Lazily, so that finding a common step imports little."""
+    for library, modules in _LIBRARIES.items():
+        for module in modules:
+            yield from _exports(f"{library}.{module}").items()
+
+
+@cache
+def _plug_ins() -> dict[str, list[EntryPoint]]:
+    named: dict[str, list[EntryPoint]] = {}
+    for point in entry_points(group=PLUG_IN_GROUP):
+        named.setdefault(point.name, []).append(point)
+    return named
+
+
+def step_origins() -> dict[str, str]:
+    """Every step's name, with the package that it comes from."""
+    origins = {name: found.__module__.split(".")[0] for name, found in _library_steps()}
+    plug_ins = {name: f"plug-in {points[0].module}" for name, points in _plug_ins().items()}
+    return {**plug_ins, **origins, **dict.fromkeys(_OWN, "audit"), **_EXTRAS}
+
+
+def is_extra(name: str) -> bool:
+    return name in _EXTRAS
+
+
+@cache
+def step_class(name: str) -> type[Any]:
+    if name in _REFUSED:
+        raise InputError(f"'{name}' is not a step. {_REFUSED[name]}")
+    built_in = _built_in(name)
+    points = _plug_ins().get(name, [])
+    if len(points) + (built_in is not None) > 1:
+        raise InputError(f"Two steps are called '{name}'. Rename the plug-in {points[-1].value}.")
+    if points:
+        return _load(points[0])
+    if built_in is None:
+        raise InputError(f"Unknown step '{name}'. {suggestion(name, step_origins())}")
+    return built_in
+
+
+def _built_in(name: str) -> type[Any] | None:
+    if name in _OWN:
+        module = f"audit.methods.{_OWN[name]}"
+    elif name in _EXTRAS:
+        module = _EXTRAS[name]
+        if find_spec(module) is None:
+            raise InputError(
+                f"{name} needs the '{module}' extra. In a clone of audit, run: "
+                f'pip install ".[{module}]"'
+            )
+    else:
+        return next((found for known, found in _library_steps() if known == name), None)
+    found: type[Any] = getattr(import_module(module), name)
+    return found
+
+
+def _load(point: EntryPoint) -> type[Any]:
+    try:
+        found = point.load()
+    except (ImportError, AttributeError) as error:
+        raise InputError(f"The plug-in {point.value} can't be loaded: {error}.") from error
+    if not (inspect.isclass(found) and hasattr(found, "get_params")):
+        raise InputError(f"The plug-in {point.value} is not a scikit-learn-compatible class.")
+    return found

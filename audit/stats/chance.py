@@ -1,0 +1,166 @@
+"""What a leak-free run of a paper's own design could have printed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+import numpy as np
+from scipy import special, stats
+
+from audit.stats.arrays import Floats
+from audit.stats.intervals import ALPHA, Interval, Z, central, clip, union
+from audit.stats.metrics import Metric
+from audit.stats.predictions import Predictions
+
+_TOLERANCE = 1e-12
+_RELIABLE_COUNT = 10
+_DRAWN_CELLS = 3_000_000
+
+
+class Chance(Protocol):
+    @property
+    def mean(self) -> float: ...
+
+    @property
+    def range(self) -> Interval:
+        """The middle 95%."""
+
+    def reaches(self, value: Floats) -> Floats:
+        """The probability of printing each value or a better one."""
+
+    def with_known_spread(self) -> "Chance":
+        """The same if more runs were to confirm the mean and spread seen so far."""
+
+
+def _share_reaching(metric: Metric, values: Floats, value: Floats) -> Floats:
+    ordered = np.sort(metric.sign * values)
+    return np.asarray(1 - np.searchsorted(ordered, metric.sign * value - _TOLERANCE) / len(values))
+
+
+@dataclass(frozen=True, eq=False)
+class Drawn:
+    """From many test sets drawn out of out-of-fold predictions."""
+
+    metric: Metric
+    values: Floats
+
+    @property
+    def mean(self) -> float:
+        return float(self.values.mean())
+
+    @property
+    def range(self) -> Interval:
+        return central(self.values)
+
+    def reaches(self, value: Floats) -> Floats:
+        """The share of draws; where too few get that far to count on, a normal tail if larger."""
+        share = _share_reaching(self.metric, self.values, value)
+        z = self.metric.sign * (self.mean - value) / max(float(self.values.std()), _TOLERANCE)
+        return np.maximum(share, np.minimum(special.ndtr(z), _RELIABLE_COUNT / len(self.values)))
+
+    def with_known_spread(self) -> "Drawn":
+        return self
+
+
+@dataclass(frozen=True, eq=False)
+class Predicted:
+    """From a few real runs: Student's prediction for the mean of `averaged` further runs."""
+
+    metric: Metric
+    values: Floats
+    averaged: int = 1
+    floor: float = 0.0
+    """The least standard deviation to assume. Runs may all agree and still differ from a paper's
+    by a patient, through row order or a tie."""
+    arcsine: bool = False
+    """Work on the variance-stabilising scale: one small test set is skewed near its ceiling."""
+    known: bool = False
+
+    @property
+    def mean(self) -> float:
+        return float(self.values.mean())
+
+    @property
+    def range(self) -> Interval:
+        centre, spread, df = self._student()
+        half = float(stats.t.isf(ALPHA / 2, df)) * spread
+        low, high = self._from_scale(np.array([centre - half, centre + half]))
+        least = (self.mean - Z * self.floor, self.mean + Z * self.floor)
+        return clip(union((low, high), least), self.metric.limits)
+
+    def reaches(self, value: Floats) -> Floats:
+        centre, spread, df = self._student()
+        sign = self.metric.sign
+        student = special.stdtr(df, sign * (centre - self._to_scale(value)) / spread)
+        least = special.ndtr(sign * (self.mean - value) / max(self.floor, _TOLERANCE))
+        seen = _share_reaching(self.metric, self.values, value) * (self.averaged == 1)
+        return np.asarray(np.maximum.reduce([student, least, seen]))
+
+    def with_known_spread(self) -> "Predicted":
+        return replace(self, known=True)
+
+    def _student(self) -> tuple[float, float, float]:
+        scaled, runs = self._to_scale(self.values), len(self.values)
+        sd = max(float(scaled.std(ddof=1)) if runs > 1 else 0.0, _TOLERANCE)
+        spread = sd * np.sqrt(1 / self.averaged + (0 if self.known else 1 / runs))
+        return float(scaled.mean()), float(spread), 1e6 if self.known else max(runs - 1, 1)
+
+    @property
+    def _rescaled(self) -> bool:
+        return self.arcsine and bool(np.isfinite(self.metric.limits[1]))
+
+    def _to_scale(self, value: Floats) -> Floats:
+        if not self._rescaled:
+            return value
+        low, high = self.metric.limits
+        return np.arcsin(np.sqrt(np.clip((value - low) / (high - low), 0, 1)))
+
+    def _from_scale(self, angle: Floats) -> Floats:
+        if not self._rescaled:
+            return angle
+        low, high = self.metric.limits
+        return low + (high - low) * np.sin(np.clip(angle, 0, np.pi / 2)) ** 2
+
+
+def resolution(metric: Metric, p: Predictions) -> float:
+    """How far one patient's answer can move the score."""
+    rows_each = len(p.truth) / p.n_patients
+    if metric.needs == "probabilities":
+        return 1 / p.n_patients
+    if metric.needs == "scores":
+        # A row of the rarest class that moves by a quarter of the ranking.
+        counts = np.bincount(p.truth)
+        return float(0.25 * rows_each / counts[counts > 0].min())
+    matrix = p.matrix()
+    moved = []
+    for truth, label in np.argwhere(matrix > 0):
+        changed = matrix.copy()
+        rows = min(rows_each, matrix[truth, label])
+        changed[truth, label] -= rows
+        changed[truth, truth if label != truth else (truth + 1) % len(matrix)] += rows
+        moved.append(changed)
+    return float(np.nan_to_num(np.abs(metric.of_matrix(np.array(moved)) - metric.of(p))).max())
+
+
+def draw_holdouts(
+    metric: Metric, repeats: Sequence[Predictions], sizes: Sequence[int], averaged: int, seed: int
+) -> Floats:
+    """Scores of test sets of whole patients, each drawn from one repeat without replacement.
+
+    Several sizes are nested samples whose scores are averaged. Undefined scores are left out.
+    """
+    rng = np.random.default_rng(seed)
+    draws = int(np.clip(_DRAWN_CELLS // len(repeats[0].truth), 300, 4000))
+    drawn = []
+    for repeat in repeats:
+        _, patient, rows = np.unique(repeat.patient, return_inverse=True, return_counts=True)
+        order = rng.random((-(-draws // len(repeats)), len(rows))).argsort(axis=1)
+        rows_before = np.empty(order.shape)
+        np.put_along_axis(rows_before, order, rows[order].cumsum(axis=1) - rows[order], axis=1)
+        scores = [metric.of_draws(repeat, 1.0 * (rows_before < n)[:, patient]) for n in sizes]
+        drawn.append(np.mean(scores, axis=0))
+    values = np.concatenate(drawn)
+    values = values[np.isfinite(values)]
+    if averaged == 1 or not len(values):
+        return values
+    return np.asarray(values.mean() + (values - values.mean()) / np.sqrt(averaged))

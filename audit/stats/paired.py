@@ -1,0 +1,84 @@
+"""Tests between models that answered for the same rows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import stats
+from statsmodels.stats.contingency_tables import cochrans_q
+from statsmodels.stats.multitest import multipletests
+
+from audit.stats.arrays import Bools, Floats
+
+
+@dataclass(frozen=True)
+class Discordance:
+    only_a: int
+    only_b: int
+    mid_p: float
+    exact_p: float
+
+
+def mcnemar(only_a: int, only_b: int) -> Discordance:
+    """Two-sided, from the rows that only one model got right (Fagerland et al. 2013)."""
+    n, fewer = only_a + only_b, min(only_a, only_b)
+    if n == 0:
+        return Discordance(0, 0, 1.0, 1.0)
+    exact = min(1.0, 2 * float(stats.binom.cdf(fewer, n, 0.5)))
+    observed = float(stats.binom.pmf(fewer, n, 0.5))
+    mid = 1 - observed / 2 if only_a == only_b else exact - observed
+    return Discordance(only_a, only_b, mid, exact)
+
+
+def mcnemar_of(a_right: Bools, b_right: Bools) -> Discordance:
+    return mcnemar(int((a_right & ~b_right).sum()), int((b_right & ~a_right).sum()))
+
+
+@dataclass(frozen=True)
+class DeLong:
+    value: float
+    """An AUROC, or the difference of two."""
+    variance: float
+
+    @property
+    def p(self) -> float:
+        """Two-sided, against zero."""
+        return float(2 * stats.norm.sf(abs(self.value) / np.sqrt(max(self.variance, 1e-24))))
+
+
+def _placements(positive: Bools, score: Floats) -> tuple[Floats, Floats]:
+    """The share of the other class that each row is on the right side of (Sun and Xu 2014)."""
+    overall = stats.rankdata(score)
+    above = (overall[positive] - stats.rankdata(score[positive])) / (~positive).sum()
+    below = 1 - (overall[~positive] - stats.rankdata(score[~positive])) / positive.sum()
+    return above, below
+
+
+def delong(positive: Bools, a: Floats, b: Floats | None = None) -> DeLong:
+    """The AUROC of a, or of a minus that of b (DeLong et al. 1988). Needs two rows a class."""
+    above, below = _placements(positive, a)
+    if b is not None:
+        b_above, b_below = _placements(positive, b)
+        above, below = above - b_above, below - b_below
+    variance = above.var(ddof=1) / len(above) + below.var(ddof=1) / len(below)
+    return DeLong(float(above.mean()), float(variance))
+
+
+@dataclass(frozen=True)
+class CochranQ:
+    q: float
+    p: float
+
+
+def cochran_q(right: Bools) -> CochranQ:
+    """Whether models (the columns) are right equally often."""
+    if (right == right[:, :1]).all():
+        return CochranQ(0.0, 1.0)
+    result = cochrans_q(right.astype(int))
+    return CochranQ(float(result.statistic), float(result.pvalue))
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    if len(p_values) < 2:
+        return list(p_values)
+    return [float(p) for p in multipletests(p_values, method="holm")[1]]
