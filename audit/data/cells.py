@@ -1,0 +1,175 @@
+"""Turn the text of a table's cells into numbers or labels."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from audit.data.column import Column, Floats, name_key
+
+Mark = Literal[".", ","]
+"""A decimal mark."""
+_MARKS: tuple[Mark, ...] = (".", ",")
+
+_MISSING = frozenset({"", "?", "na", "n/a", "nan", "null", "#n/a", "<na>", "\\n"})
+_MISSING_NUMBER = _MISSING | {"none", "missing", "unknown", "n.a.", ".", "-", "--", "–", "—"}
+"""Among labels the rest of these may be a real category."""
+
+_GROUP = r"[ '\u2019\xa0\u202f\u2009]"
+_NUMBER = {
+    mark: re.compile(
+        rf"[+-]?(?:(?:\d+|[1-9]\d{{0,2}}(?:{group}\d{{3}})+|[1-9]\d?(?:,\d\d)+,\d{{3}})"
+        rf"(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][+-]?\d{{1,3}})?",
+        re.ASCII,
+    )
+    for mark, group in ((".", rf"(?:,|{_GROUP})"), (",", rf"(?:\.|{_GROUP})"))
+}
+_UNIT = re.compile(
+    r"([+-]?)([$€£¥]?)\s?([+-]?[\d.,](?:[\d.,' \xa0\u202f]*\d)?)\s?([^\d\s.,+-]\D*)?"
+)
+_LONGEST_NUMBER = 60
+_EXACT_DIGITS = 15
+_MOST_LABELS = 20
+"""More spellings than this, each starting with a number, are measurements."""
+
+
+def is_number(text: str) -> bool:
+    return any(_number(text, mark) is not None for mark in _MARKS)
+
+
+def _number(text: str, mark: Mark) -> float | None:
+    text = text.replace("−", "-")
+    if len(text) > _LONGEST_NUMBER or not _NUMBER[mark].fullmatch(text):
+        return None
+    if mark == "," and text.count(",") > 1:
+        return None
+    digits = text if text.isdigit() else re.sub(rf"[^\d{mark}eE+-]", "", text).replace(",", ".")
+    return float(digits) if abs(float(digits)) < np.inf else None
+
+
+def _without_unit(text: str) -> tuple[str, str] | None:
+    """'$5' and '120 mmHg' as a number and its unit."""
+    match = _UNIT.fullmatch(text) if len(text) <= _LONGEST_NUMBER else None
+    if match is None or not is_number(number := match[1] + match[3]):
+        return None
+    return number, match[2] + name_key(match[4] or "")
+
+
+@dataclass(frozen=True)
+class Cells:
+    """A column as it was written. Each spelling is read once, however often it occurs."""
+
+    name: str
+    texts: Sequence[str]
+    lines: Sequence[int]
+    where: str
+
+    @cached_property
+    def spellings(self) -> Counter[str]:
+        return Counter(self.texts)
+
+    @cached_property
+    def filled(self) -> list[str]:
+        return [text for text in self.spellings if text.strip().casefold() not in _MISSING_NUMBER]
+
+    @cached_property
+    def bare(self) -> list[str]:
+        """`filled`, less a unit that every cell shares."""
+        texts = [text.strip() for text in self.filled]
+        if not texts or is_number(texts[0]) or not _without_unit(texts[0]):
+            return texts
+        parts = [part for part in map(_without_unit, texts) if part]
+        if len(parts) == len(texts) and len({unit for _, unit in parts}) == 1:
+            return [number for number, _ in parts]
+        return texts
+
+    @cached_property
+    def readings(self) -> dict[Mark, list[float]]:
+        """The numbers under each decimal mark that fits every cell."""
+        readings: dict[Mark, list[float]] = {}
+        for mark in _MARKS:
+            numbers = []
+            for text in self.bare:
+                if (number := _number(text, mark)) is None:
+                    break
+                numbers.append(number)
+            else:
+                readings[mark] = numbers
+        return readings
+
+    def column(self, mark: Mark | None) -> Column:
+        """`mark` is the file's decimal mark, for a column that can be read both ways."""
+        if not self.readings:
+            return self._labels(self._mixture())
+        # A float would merge long ids that differ only in their last digits.
+        if not self.filled or all(t.isdigit() and len(t) > _EXACT_DIGITS for t in self.bare):
+            return self._labels()
+        first, *others = self.readings.values()
+        if not others or others == [first]:
+            return self._numbers(first)
+        if mark:
+            return self._numbers(self.readings[mark])
+        text = next(t for t, a, b in zip(self.filled, first, others[0], strict=True) if a != b)
+        cause = "may have decimals or thousands. Save the column without thousands separators"
+        return self._labels(self._doubt(text, f"{cause}, or with a fourth decimal."))
+
+    def _spread(self, values: dict[str, float]) -> Floats:
+        lookup = dict.fromkeys(self.spellings, np.nan) | values
+        return np.fromiter(map(lookup.__getitem__, self.texts), np.float64, len(self.texts))
+
+    def _numbers(self, numbers: list[float]) -> Column:
+        return Column(self.name, self._spread(dict(zip(self.filled, numbers, strict=True))))
+
+    def _labels(self, doubt: str | None = None) -> Column:
+        """Spellings that differ in case or spaces are one label, written the commonest way."""
+        keys = {text: name_key(text) for text, _ in self.spellings.most_common()}
+        labels = {key: text.strip() for text, key in reversed(keys.items()) if key not in _MISSING}
+        codes = {key: float(code) for code, key in enumerate(sorted(labels))}
+        values = self._spread({text: codes[key] for text, key in keys.items() if key in codes})
+        return Column(self.name, values, tuple(labels[key] for key in codes), doubt)
+
+    def _mixture(self) -> str | None:
+        """What keeps a column that is mostly numbers from being one."""
+        numbers = [t for t, bare in zip(self.filled, self.bare, strict=True) if is_number(bare)]
+        if len(numbers) == len(self.filled):
+            unfit = ([t for t in numbers if _number(t.strip(), mark) is None] for mark in _MARKS)
+            cause = "has another decimal mark than the rest. Use one mark throughout."
+            return self._doubt(min(unfit, key=len)[0], cause)
+        share = sum(map(self.spellings.__getitem__, numbers)) / sum(
+            map(self.spellings.__getitem__, self.filled)
+        )
+        measured = sum(_without_unit(text.lstrip("<>=≤≥~ ")) is not None for text in self.bare)
+        if share < 0.5 and measured <= max(_MOST_LABELS, len(self.filled) // 10):
+            return None
+        text = next(
+            t for t, bare in zip(self.filled, self.bare, strict=True) if not is_number(bare)
+        )
+        return self._doubt(
+            text,
+            "is not a plain number, but the column holds numbers. Correct it, or empty the cell "
+            "if it is missing. A claim file may list the column under 'categorical' or 'exclude'.",
+        )
+
+    def _doubt(self, text: str, cause: str) -> str:
+        line = self.lines[self.texts.index(text)]
+        return f"{self.where}:{line}: {text.strip()[:60]!r} in column '{self.name}' {cause}"
+
+
+def read_columns(columns: Sequence[Cells], delimiter: str) -> tuple[Column, ...]:
+    """Columns that fit one decimal mark alone settle it for those, like 1,234, that fit both."""
+    marks = {next(iter(cells.readings)) for cells in columns if len(cells.readings) == 1}
+    if len(marks) == 1:
+        return tuple(cells.column(*marks) for cells in columns)
+
+    def customary(cells: Cells) -> Mark | None:
+        """Semicolons are the delimiter where the comma is the decimal mark, but not only there."""
+        commas = any("," in text for text in cells.bare)
+        if delimiter == ";" or (commas and (marks or delimiter != ",")):
+            return None
+        return "."
+
+    return tuple(cells.column(customary(cells)) for cells in columns)

@@ -1,0 +1,102 @@
+"""One column of a table, and how names and labels are matched."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
+from unicodedata import normalize
+
+import numpy as np
+from numpy.typing import NDArray
+
+from audit.errors import InputError, suggestion
+
+Floats = NDArray[np.float64]
+Codes = NDArray[np.int64]
+Mask = NDArray[np.bool_]
+
+_TRUTH = {"true": "1", "false": "0"}
+
+
+def name_key(name: str) -> str:
+    """Equal for names that differ only in letter case or spaces."""
+    return " ".join(normalize("NFC", name).casefold().split())
+
+
+def label_key(label: str) -> str:
+    """Like `name_key`, and equal for 1, 1.0 and true."""
+    key = name_key(label)
+    try:
+        return number_label(float(key)) if len(key) <= 15 or "." in key else key
+    except ValueError:
+        return _TRUTH.get(key, key)
+
+
+def number_label(value: float) -> str:
+    return f"{value + 0.0:.15g}"  # Adding zero turns -0 into 0.
+
+
+def find_name(name: str, names: Sequence[str], owner: str, *at: str | int) -> int:
+    if name in names:
+        return names.index(name)
+    keys = [name_key(known) for known in names]
+    if keys.count(name_key(name)) != 1:
+        raise InputError(f"No column '{name}' in {owner}. {suggestion(name, names)}", *at)
+    return keys.index(name_key(name))
+
+
+def codes_among(levels: Sequence[str], labels: Iterable[str]) -> list[int]:
+    wanted = set(map(label_key, labels))
+    return [code for code, level in enumerate(levels) if label_key(level) in wanted]
+
+
+def renumber(values: NDArray[Any]) -> Codes:
+    """0, 1, 2... in the order of the values."""
+    return np.unique(values, return_inverse=True)[1].astype(np.int64)
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    values: Floats
+    """Numbers, or positions in `levels`. NaN is missing."""
+    levels: tuple[str, ...] = ()
+    doubt: str | None = None
+    """Why it could not be read as the numbers that it seems to hold. It is then held as text."""
+
+    @property
+    def present(self) -> Mask:
+        return ~np.isnan(self.values)
+
+    @property
+    def distinct(self) -> Floats:
+        return np.unique(self.values[self.present])
+
+    def label(self, value: float) -> str:
+        return self.levels[int(value)] if self.levels else number_label(value)
+
+    def take(self, rows: Codes) -> Self:
+        return replace(self, values=self.values[rows])
+
+    def as_labels(self) -> "Column":
+        """As categories, with a level for each value that occurs."""
+        distinct = self.distinct
+        codes = np.where(self.present, np.searchsorted(distinct, self.values), np.nan)
+        return Column(self.name, codes, tuple(map(self.label, distinct)))
+
+    def among(self, labels: Iterable[str]) -> Mask:
+        labelled = self.as_labels()
+        return np.isin(labelled.values, codes_among(labelled.levels, labels))
+
+
+def stack(parts: Sequence[Column]) -> Column:
+    """One column below another, with the same code for the same label."""
+    if len(parts) == 1 or not any(part.levels for part in parts):
+        return replace(parts[0], values=np.concatenate([part.values for part in parts]))
+    codes: dict[str, int] = {}
+    levels: dict[int, str] = {}
+    values = []
+    for part in (part.as_labels() for part in parts):
+        shared = [codes.setdefault(label_key(level), len(codes)) for level in part.levels]
+        levels = dict(zip(shared, part.levels, strict=True)) | levels
+        values.append(np.array([*shared, np.nan])[np.nan_to_num(part.values, nan=-1).astype(int)])
+    return Column(parts[0].name, np.concatenate(values), tuple(levels[i] for i in sorted(levels)))

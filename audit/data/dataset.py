@@ -1,0 +1,118 @@
+"""A whole file, opened through a card or a path, before any rows or columns are chosen."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from audit.data.cards import bundled_cards, read_card
+from audit.data.column import Column, find_name
+from audit.data.files import read_bytes, sha256
+from audit.data.reading import parse
+from audit.data.sources import Access, fetch, locate, unavailable
+from audit.errors import DataUnavailable, InputError, suggestion
+from audit.spec.card import Card
+from audit.spec.data import Data
+from audit.spec.result import DataSource
+
+_ID_WORDS = {"id", "uid", "uuid", "pid", "mrn", "identifier", "patientid", "subjectid", "randid"}
+_ID_NAMES = {"patient", "subject", "participant"}
+_COUNTER_WORDS = {
+    "unnamed", "index", "idx", "row", "rownames", "no", "nr", "number", "serial", "sno",
+    "record", "case", "sample", "key", "patient", "subject", "participant",
+}  # fmt: skip
+_MANY = 20
+"""Fewer distinct values than this may be categories, or distinct by chance."""
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    name: str
+    sha256: str
+    columns: tuple[Column, ...]
+    card: Card | None = None
+
+    @property
+    def rows(self) -> int:
+        return len(self.columns[0].values)
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(column.name for column in self.columns)
+
+    @cached_property
+    def ids(self) -> tuple[Column, ...]:
+        """Columns that name or number the rows, and measure nothing."""
+        declared = self.card.id if self.card else None
+        return tuple(c for c in self.columns if c.name == declared or _is_id(c))
+
+    @property
+    def source(self) -> DataSource:
+        about = self.card.model_dump(include={"credit", "licence", "faults"}) if self.card else {}
+        return DataSource(name=self.name, sha256=self.sha256, rows=self.rows, **about)
+
+    def column(self, name: str, *at: str | int) -> Column:
+        return self.columns[find_name(name, self.names, self.name, *at)]
+
+
+def open_dataset(data: Data, folder: Path, access: Access, download: bool = True) -> Dataset:
+    if data.private is not None:
+        raise DataUnavailable(
+            f"The data is private: {data.private.rstrip('.')}. Supply it with --data ID=FILE."
+        )
+    try:
+        if data.file is not None:
+            return open_file(folder / data.file)
+        card, home = _card(str(data.dataset), folder)
+        path = fetch(card, access, home) if download else locate(card, access, home)
+        if path is None:
+            raise unavailable(card, "it has not been fetched")
+        return open_file(path, card)
+    except InputError as error:
+        raise InputError(str(error), "dataset" if data.file is None else "file") from None
+
+
+def open_file(path: Path, card: Card | None = None) -> Dataset:
+    return _open(read_bytes(path), path, card.model_dump_json() if card else None)
+
+
+@lru_cache(maxsize=16)
+def _open(content: bytes, path: Path, card_json: str | None) -> Dataset:
+    """Cached by content, so that every reading of a paper shares one parse and no edit is missed."""
+    digest = sha256(content)
+    if card_json:
+        card: Card | None = Card.model_validate_json(card_json)
+    else:
+        card = next((card for card in bundled_cards().values() if card.sha256 == digest), None)
+    names = tuple(card.columns) if card and not card.header else ()
+    name = card.name if card and card_json else path.name
+    return Dataset(name, digest, parse(content, str(path), names), card)
+
+
+def _card(name: str, folder: Path) -> tuple[Card, Path | None]:
+    if name.endswith((".yaml", ".yml")):
+        return read_card(folder / name), (folder / name).parent
+    cards = bundled_cards()
+    if name not in cards:
+        hint = "For a table of your own use 'file:'."
+        raise InputError(f"No dataset '{name}'. {suggestion(name, cards)} {hint}")
+    return cards[name], None
+
+
+def _is_id(column: Column) -> bool:
+    values, rows, distinct = column.values, len(column.values), len(column.distinct)
+    if not (column.levels or np.all(values[column.present] % 1 == 0)):
+        return False
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column.name)
+    words = re.findall(r"[^\W\d_]+", spaced.casefold()) or ["no" if column.name == "#" else ""]
+    if _ID_WORDS & {words[0], words[-1]} or " ".join(words) in _ID_NAMES:
+        return distinct == rows or distinct >= _MANY
+    if column.levels:
+        return not column.doubt and distinct >= _MANY and 2 * distinct > rows
+    if words == ["unnamed"] and distinct >= _MANY and column.name.endswith(" 0"):
+        return True
+    if set(words) <= _COUNTER_WORDS | {"s", "sl", "sr"}:
+        return distinct == rows
+    return rows >= _MANY and values[0] in (0, 1) and bool(np.all(np.diff(values) == 1))

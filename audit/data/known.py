@@ -1,0 +1,112 @@
+"""Recognise the patients of a known dataset in a file that was shuffled, renamed or recoded."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from audit.data.cards import bundled_cards
+from audit.data.column import Codes, Column, Floats, Mask
+from audit.data.copies import equal_rows
+from audit.data.dataset import Dataset, open_file
+from audit.data.sources import Access, locate
+from audit.spec.card import Card
+
+LEAST_PATIENTS = 20
+TIMES_CHANCE = 10
+LEAST_COLUMNS = 3
+_LEAST_LIKENESS = 0.03
+_DECIMALS = 4
+
+Pair = tuple[Floats, Floats]
+"""A measurement in the file, and in the original."""
+
+
+@dataclass(frozen=True, eq=False)
+class Recognition:
+    card: Card
+    original: Dataset
+    origin: Codes
+    """For each row of the file, its row in the original, or -1."""
+
+    @property
+    def found(self) -> Mask:
+        return self.origin >= 0
+
+    @property
+    def patients(self) -> int:
+        return len(np.unique(self.origin[self.found]))
+
+
+def recognise(dataset: Dataset, cards: Iterable[Card], access: Access) -> list[Recognition]:
+    """The originals among `cards` that are at hand and share patients with the file."""
+    numbers = [column for column in dataset.columns if not column.levels and column.present.any()]
+    shares = [_shares(column) for column in numbers]
+    recognitions = []
+    for card in cards:
+        if not card.fingerprint or not (path := locate(card, access)):
+            continue
+        original = open_file(path, card)
+        pairs = _counterparts(numbers, shares, [original.column(n) for n in card.fingerprint])
+        # A copy may lack one of the measurements, or have it in other units.
+        for chosen in (pairs, *combinations(pairs, max(len(pairs) - 1, 0))):
+            if len(chosen) >= LEAST_COLUMNS and (origin := _origin(chosen)) is not None:
+                recognitions.append(Recognition(card, original, origin))
+                break
+    return sorted(recognitions, key=lambda recognition: -recognition.patients)
+
+
+def committed_cards() -> list[Card]:
+    return [card for card in bundled_cards().values() if card.wheel is None]
+
+
+def _rounded(column: Column) -> Floats:
+    """Values that passed through single precision still agree."""
+    return np.round(np.clip(column.values, -1e12, 1e12).astype(np.float32).astype(float), _DECIMALS)
+
+
+def _shares(column: Column) -> Counter[float]:
+    values, counts = np.unique(_rounded(column)[column.present], return_counts=True)
+    return Counter(dict(zip(values.tolist(), (counts / counts.sum()).tolist(), strict=True)))
+
+
+def _counterparts(
+    columns: Sequence[Column], shares: Sequence[Counter[float]], fingerprint: Sequence[Column]
+) -> list[Pair]:
+    """Pair the columns whose values are spread most alike, whatever their names."""
+    candidates = [
+        (sum((wanted & share).values()), i, j)
+        for j, wanted in enumerate(map(_shares, fingerprint))
+        for i, share in enumerate(shares)
+    ]
+    chosen: dict[int, int] = {}
+    for likeness, i, j in sorted(candidates, reverse=True):
+        if likeness >= _LEAST_LIKENESS and j not in chosen and i not in chosen.values():
+            chosen[j] = i
+    return [(_rounded(columns[i]), _rounded(fingerprint[j])) for j, i in sorted(chosen.items())]
+
+
+def _origin(pairs: Sequence[Pair]) -> Codes | None:
+    """Each row's match, if far more patients match than after shuffling each column."""
+    origin = _match(pairs)
+    patients = len(np.unique(origin[origin >= 0]))
+    if patients < LEAST_PATIENTS:
+        return None
+    rng = np.random.default_rng(0)
+    by_chance = _match([(rng.permutation(ours), theirs) for ours, theirs in pairs])
+    return origin if patients > TIMES_CHANCE * len(np.unique(by_chance[by_chance >= 0])) else None
+
+
+def _match(pairs: Sequence[Pair]) -> Codes:
+    """Rows with a gap in the measurements, or whose match is not unique, stay unmatched."""
+    rows = len(pairs[0][0])
+    columns = [Column("", np.concatenate(pair)) for pair in pairs]
+    codes = equal_rows(columns)
+    ours, theirs = codes[:rows], codes[rows:]
+    position = np.full(len(codes), -1)
+    position[theirs] = np.arange(len(theirs))
+    position[np.bincount(theirs, minlength=len(codes)) > 1] = -1
+    complete = np.all([column.present[:rows] for column in columns], axis=0)
+    return np.where(complete, position[ours], -1)

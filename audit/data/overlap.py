@@ -1,0 +1,56 @@
+"""Find the patients that a training file and an external test file have in common."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from audit.data.column import Codes, name_key, stack
+from audit.data.copies import TIMES_CHANCE, connect, equal_rows, shuffled_rows
+from audit.data.known import committed_cards, recognise
+from audit.data.sources import DEFAULT_ACCESS
+from audit.data.task import Task
+
+LEAST_SHARED = 3
+"""One or two equal rows can be a coincidence that a few shuffles would not reveal."""
+
+
+def same_records(train: Task, test: Task) -> tuple[Codes, Codes | None]:
+    """The codes of copies and of declared groups, over the rows of both files."""
+    split = train.dataset.rows
+    within = np.concatenate([train.copy_of, test.copy_of + split])
+    copies = connect(within, *(_across(codes, split) for codes in _matches(train, test)))
+    if train.group is None and test.group is None:
+        return copies, None
+    # Two hospitals may well use the same ids, so an id links rows within its own file only.
+    ours, theirs = (
+        np.arange(t.dataset.rows) if t.group is None else t.group for t in (train, test)
+    )
+    return copies, np.concatenate([ours, theirs + split])
+
+
+def _matches(train: Task, test: Task) -> Iterator[Codes]:
+    """Rows that are equal beyond chance, then rows that are one patient of a known dataset."""
+    split = train.dataset.rows
+    theirs = {name_key(column.name): column for column in test.measured}
+    columns = [
+        stack([c, theirs[key]]) for c in train.measured if (key := name_key(c.name)) in theirs
+    ]
+    if columns:
+        codes = equal_rows(columns)
+        chance = np.mean([len(_in_both(shuffled, split)) for shuffled in shuffled_rows(columns)])
+        if len(_in_both(codes, split)) >= LEAST_SHARED + TIMES_CHANCE * chance:
+            yield codes
+    for ours in recognise(train.dataset, committed_cards(), DEFAULT_ACCESS):
+        for other in recognise(test.dataset, [ours.card], DEFAULT_ACCESS):
+            origin = np.concatenate([ours.origin, other.origin])
+            yield np.where(origin >= 0, origin, -1 - np.arange(len(origin)))
+
+
+def _in_both(codes: Codes, split: int) -> Codes:
+    return np.intersect1d(codes[:split], codes[split:])
+
+
+def _across(codes: Codes, split: int) -> Codes:
+    """Keep the links between the files, and give every other row a code of its own."""
+    own = codes.max() + 1 + np.arange(len(codes))
+    return np.where(np.isin(codes, _in_both(codes, split)), codes, own)

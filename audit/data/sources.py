@@ -1,0 +1,136 @@
+"""Get a card's file: from beside the card, the user's folder, the cache or a pinned wheel."""
+
+import os
+import subprocess
+import sys
+import zipfile
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory
+
+from audit.data.cards import bundled_cards
+from audit.data.files import MAX_BYTES, read_bytes, sha256
+from audit.errors import DataUnavailable, InputError
+from audit.paths import bundled, cache_dir
+from audit.spec.card import Card, Wheel
+
+CONNECT_SECONDS = 5
+DOWNLOAD_SECONDS = 120
+
+
+@dataclass(frozen=True)
+class Access:
+    """What the user offers and allows."""
+
+    folder: Path | None = None
+    """Holds data that is not bundled. `AUDIT_DATA_DIR` stands in for it."""
+    allow_download: bool = False
+    """Whether a card that is not bundled may download its wheel."""
+
+
+DEFAULT_ACCESS = Access()
+
+
+def fetch(card: Card, access: Access = DEFAULT_ACCESS, home: Path | None = None) -> Path:
+    """The card's file, hash-checked. `home` is the folder of a card that is not bundled."""
+    if path := locate(card, access, home):
+        return path
+    if card.wheel is None:
+        raise unavailable(card, "its file is not beside the card")
+    if not (access.allow_download or _is_bundled(card)):
+        pin = f"{card.wheel.name} {card.wheel.version}"
+        raise unavailable(card, f"its card may download {pin} only with --allow-download")
+    return _store(card, _download(card, card.wheel))
+
+
+def locate(card: Card, access: Access, home: Path | None = None) -> Path | None:
+    """The card's file, if it can be had without a download."""
+    home = bundled("datasets") if _is_bundled(card) else home
+    if home and (path := home / card.file).exists():
+        _check(read_bytes(path), card.sha256, str(path))
+        return path
+    if supplied := _supplied(card, access):
+        content = read_bytes(supplied)
+        _check(content, card.sha256, str(supplied))
+        return _cached(card) or _store(card, content)
+    return _cached(card)
+
+
+def unavailable(card: Card, cause: str) -> DataUnavailable:
+    return DataUnavailable(
+        f"The dataset '{card.name}' is not available: {cause}. Put {card.file} (sha256 "
+        f"{card.sha256}) in a folder, and name that folder in AUDIT_DATA_DIR."
+    )
+
+
+def _is_bundled(card: Card) -> bool:
+    return bundled_cards().get(card.name) == card
+
+
+def _supplied(card: Card, access: Access) -> Path | None:
+    folder = access.folder or os.environ.get("AUDIT_DATA_DIR")
+    if not folder:
+        return None
+    if not Path(folder).is_dir():
+        raise InputError(f"{folder}: The data folder does not exist. Check the path.")
+    names = [card.file, *([PurePosixPath(card.wheel.member).name] if card.wheel else [])]
+    return next((path for path in sorted(Path(folder).iterdir()) if path.name in names), None)
+
+
+def _cache_path(card: Card) -> Path:
+    return cache_dir() / "data" / card.sha256 / card.file
+
+
+def _cached(card: Card) -> Path | None:
+    """A damaged entry counts as absent, and is replaced."""
+    path = _cache_path(card)
+    return path if path.is_file() and sha256(read_bytes(path)) == card.sha256 else None
+
+
+def _store(card: Card, content: bytes) -> Path:
+    path = _cache_path(card)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(dir=path.parent) as scratch:
+            partial = Path(scratch, card.file)
+            partial.write_bytes(content)
+            return partial.replace(path)
+    except OSError as error:
+        message = f"{path.parent}: {error.strerror}. Set AUDIT_CACHE_DIR to a writable folder."
+        raise InputError(message) from None
+
+
+def _check(content: bytes, expected: str, what: str) -> None:
+    if (found := sha256(content)) != expected:
+        raise InputError(
+            f"{what}: Its sha256 is {found}, but the card expects {expected}. Supply the "
+            "original file, or read this one with 'file:' in place of 'dataset:'."
+        )
+
+
+def _download(card: Card, wheel: Wheel) -> bytes:
+    pin = f"{wheel.name}=={wheel.version}"
+    # Only a built wheel is accepted, and it is read as a zip file: none of its code runs.
+    command = [
+        sys.executable, "-m", "pip", "download", "--no-deps", "--only-binary=:all:",
+        "--ignore-requires-python", "--no-input", "--disable-pip-version-check", "--no-cache-dir",
+        "--retries=0", f"--timeout={CONNECT_SECONDS}", "--dest=.", pin,
+    ]  # fmt: skip
+    with TemporaryDirectory() as scratch:
+        try:
+            run = subprocess.run(
+                command, cwd=scratch, capture_output=True, timeout=DOWNLOAD_SECONDS, check=False
+            )
+        except subprocess.TimeoutExpired:
+            raise unavailable(card, f"pip took too long to download {pin}") from None
+        path = next(Path(scratch).glob("*.whl"), None)
+        if run.returncode or path is None:
+            raise unavailable(card, f"pip is missing, offline or could not find {pin}")
+        _check(read_bytes(path), wheel.sha256, path.name)
+        with zipfile.ZipFile(path) as archive:
+            if wheel.member not in archive.namelist():
+                raise InputError(f"{path.name} holds no '{wheel.member}'. Correct the card.")
+            with archive.open(wheel.member) as member:
+                content = member.read(MAX_BYTES)
+    _check(content, card.sha256, f"{wheel.member} in {path.name}")
+    return content

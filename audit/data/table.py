@@ -1,0 +1,155 @@
+"""The rows that a claim is about, as arrays."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from audit.data.column import Codes, Column, Floats, Mask, codes_among, find_name, stack
+from audit.data.copies import by_appearance, connect, repeats
+from audit.data.dataset import open_dataset
+from audit.data.overlap import same_records
+from audit.data.sources import DEFAULT_ACCESS, Access
+from audit.data.task import Task, choose
+from audit.errors import InputError, suggestion
+from audit.spec.data import Data
+from audit.spec.result import DataSource
+
+_BY_ROW = ("X", "y", "strata", "patient", "copy_of", "group", "row", "external")
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    name: str
+    X: Floats
+    """NaN is missing. A column in `levels` holds codes."""
+    columns: tuple[str, ...]
+    levels: dict[str, tuple[str, ...]]
+    """The label of each code, for the columns that are one-hot encoded inside the fold."""
+    y: Codes
+    """Positions in `classes`. In a binary task 1 is the declared positive."""
+    classes: tuple[str, ...]
+    binary: bool
+    strata: Codes
+    """The target before labels are merged, so that tasks on one file share their folds."""
+    strata_labels: tuple[str, ...]
+    patient: Codes
+    """Equal for rows that a declared group or a copy links."""
+    copy_of: Codes
+    """Equal for copies of a row."""
+    group: Codes | None
+    """The declared groups."""
+    row: Codes
+    """The position in the row's own file, from 0."""
+    external: Mask
+    """True for the rows of `test_data`."""
+    dropped: int
+    """Rows left out for a missing value or target."""
+    source: DataSource
+    test_source: DataSource | None = None
+    notes: tuple[str, ...] = ()
+
+    @property
+    def has_copies(self) -> bool:
+        return repeats(self.copy_of) > 0
+
+    def take(self, rows: ArrayLike) -> "Table":
+        """These rows, by position or mask. Codes keep their meaning."""
+        arrays = {name: getattr(self, name) for name in _BY_ROW}
+        return replace(self, **{name: a[rows] for name, a in arrays.items() if a is not None})
+
+    def column(self, name: str) -> int:
+        return find_name(name, self.columns, f"the features of {self.name}")
+
+    def matches(self, column: str, label: str) -> Mask:
+        """The rows in which a feature has this value."""
+        i = self.column(column)
+        levels = self.levels.get(self.columns[i], ())
+        if levels and not codes_among(levels, [label]):
+            raise InputError(f"No label '{label}' in '{column}'. {suggestion(label, levels)}")
+        return Column(column, self.X[:, i], levels).among([label])
+
+    def strata_in(self, labels: Iterable[str]) -> Mask:
+        """The rows whose target, as the file has it, is one of these labels."""
+        return np.isin(self.strata, codes_among(self.strata_labels, labels))
+
+    def describe(self) -> str:
+        parts = [f"{len(self.y)} rows"]
+        if (patients := len(np.unique(self.patient))) != len(self.y):
+            parts.append(f"{patients} patients")
+        parts.append(f"{self.y.sum()} positive" if self.binary else f"{len(self.classes)} classes")
+        if self.test_source and self.external.any():
+            parts.append(f"{self.external.sum()} of the rows from {self.test_source.name}")
+        return f"{self.name}: {', '.join(parts)}"
+
+
+def load_table(
+    data: Data, folder: Path, access: Access = DEFAULT_ACCESS, test_data: Data | None = None
+) -> Table:
+    """The keys of an `InputError` lie below `data`, or start with `test_data`."""
+    return build_table(load_tasks(data, folder, access, test_data))
+
+
+def load_tasks(
+    data: Data, folder: Path, access: Access, test_data: Data | None = None, download: bool = True
+) -> list[Task]:
+    """The task on `data`, followed by that on `test_data` if there is one."""
+    task = choose(data, open_dataset(data, folder, access, download))
+    if test_data is None:
+        return [task]
+    try:
+        test = choose(test_data, open_dataset(test_data, folder, access, download), like=task)
+    except InputError as error:
+        raise InputError(str(error), "test_data", *error.at) from None
+    if task.positive is None:
+        if not test.target.among(task.target.levels).any():
+            message = "The two files share no class label. Give 'positive' for each."
+            raise InputError(message, "test_data", "target")
+    elif test.positive is None:
+        raise InputError("Say which labels are positive here too.", "test_data", "positive")
+    return [task, test]
+
+
+def build_table(tasks: Sequence[Task]) -> Table:
+    first, last = tasks[0], tasks[-1]
+    starts = np.cumsum([0, *(task.dataset.rows for task in tasks[:-1])])
+    rows = np.concatenate([task.rows + start for task, start in zip(tasks, starts, strict=True)])
+
+    features = [stack(parts).take(rows) for parts in zip(*(t.features for t in tasks), strict=True)]
+    features = [column.as_labels() if column.levels else column for column in features]
+    target = stack([task.target for task in tasks]).take(rows).as_labels()
+    y = strata = target.values.astype(np.int64)
+    classes = target.levels
+    if first.positive is not None:
+        y = np.concatenate([np.asarray(task.positive, np.int64) for task in tasks])[rows]
+        classes = tuple(
+            "/".join(first.target.take(np.flatnonzero(first.positive == side)).as_labels().levels)
+            for side in (False, True)
+        )
+
+    copy_of, group = first.copy_of, first.group
+    if last is not first:
+        copy_of, group = same_records(first, last)
+    patient = copy_of if group is None else connect(copy_of, group)
+    return Table(
+        name=first.dataset.name,
+        X=np.column_stack([column.values for column in features]),
+        columns=tuple(column.name for column in features),
+        levels={column.name: column.levels for column in features if column.levels},
+        y=y,
+        classes=classes,
+        binary=first.positive is not None,
+        strata=strata,
+        strata_labels=target.levels,
+        patient=by_appearance(patient[rows]),
+        copy_of=by_appearance(copy_of[rows]),
+        group=None if group is None else by_appearance(group[rows]),
+        row=np.concatenate([task.rows for task in tasks]),
+        external=rows >= first.dataset.rows,
+        dropped=sum(int(np.sum(~task.usable)) for task in tasks),
+        source=first.dataset.source,
+        test_source=None if last is first else last.dataset.source,
+        notes=tuple(note for task in tasks for note in task.notes),
+    )

@@ -1,0 +1,217 @@
+"""What a `data` section chooses from one file: the target, the features and the rows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from audit.data.column import Codes, Column, Mask, codes_among, label_key, renumber
+from audit.data.copies import find_copies
+from audit.data.dataset import Dataset
+from audit.errors import InputError, suggestion
+from audit.spec.data import AnyOf, Data
+
+MAX_CLASSES = 100
+MAX_LEVELS = 1000
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    """Every array and column has an entry for each row of the file."""
+
+    dataset: Dataset
+    target: Column
+    """As labels, before any are merged into a positive class."""
+    positive: Mask | None
+    """None for a multiclass task."""
+    features: tuple[Column, ...]
+    measured: tuple[Column, ...]
+    """All columns but ids, groups and the target, whether features or not."""
+    group: Codes | None
+    copy_of: Codes
+    usable: Mask
+    rows: Codes
+    """The usable rows, or the sample of them."""
+    notes: tuple[str, ...]
+
+
+def choose(data: Data, dataset: Dataset, like: Task | None = None) -> Task:
+    """`like` is the training file's task, when this file is its external test set."""
+    categorical = [] if like else _named(dataset, data.categorical, "categorical")
+    sources, target, positive = _target(data, dataset, categorical)
+    groups = None if data.groups is None else dataset.column(data.groups, "groups")
+    if groups in sources:
+        raise InputError("The target can't also say which rows are one patient.", "groups")
+    apart = {*sources, groups, *dataset.ids}
+    measured = tuple(column for column in dataset.columns if column not in apart)
+    if like:
+        features, notes = [_counterpart(feature, dataset) for feature in like.features], []
+    else:
+        features, notes = _features(data, dataset, measured, sources, groups)
+        features = [_typed(column, column in categorical) for column in features]
+
+    usable = target.present
+    if unlabelled := int(np.sum(~usable)):
+        notes.append(f"Rows of {dataset.name} that lack the target are left out: {unlabelled}.")
+    if data.missing != "keep":
+        usable = usable & np.all([column.present for column in features], axis=0)
+    classes = target.values if positive is None else positive
+    if len(np.unique(classes[usable])) < (1 if like else 2):
+        emptiest = min(features, key=lambda column: column.present.sum())
+        raise InputError(
+            f"Dropping incomplete rows leaves {usable.sum()} of the {dataset.rows} in "
+            f"{dataset.name}, and too few classes; '{emptiest.name}' lacks the most values. "
+            "Exclude such columns, or set 'missing: keep' and add an imputer.",
+            "missing",
+        )
+    return Task(
+        dataset=dataset,
+        target=target,
+        positive=positive,
+        features=tuple(features),
+        measured=measured or tuple(features),
+        group=None if groups is None else _group_codes(groups),
+        copy_of=find_copies(measured or features, data.copies),
+        usable=usable,
+        rows=_sample(np.flatnonzero(usable), target, data.sample),
+        notes=tuple(notes),
+    )
+
+
+def _named(dataset: Dataset, names: Sequence[str], key: str) -> list[Column]:
+    return list(dict.fromkeys(dataset.column(name, key, i) for i, name in enumerate(names)))
+
+
+def _target(
+    data: Data, dataset: Dataset, categorical: list[Column]
+) -> tuple[list[Column], Column, Mask | None]:
+    """The columns that it comes from, its labels, and which rows are positive."""
+    if isinstance(data.target, AnyOf):
+        sources = _named(dataset, data.target.any_of, "target")
+    else:
+        sources = [dataset.column(str(data.target), "target")]
+    for source in sources:
+        if source.doubt and source not in categorical:
+            raise InputError(source.doubt, "target")
+    if isinstance(data.target, AnyOf):
+        target, labels = _any_of(sources, data.positive or ("1",)), ("1",)
+    else:
+        target, labels = sources[0].as_labels(), data.positive or ()
+    if not 2 <= len(target.levels) <= MAX_CLASSES:
+        raise InputError(
+            f"A target needs 2 to {MAX_CLASSES} classes, but '{target.name}' has "
+            f"{len(target.levels)}. Name the column that holds the class.",
+            "target",
+        )
+    if not labels and set(map(label_key, target.levels)) == {"0", "1"}:
+        labels = ("1",)
+    if not labels:
+        return sources, target, None
+    _require_labels(labels, target)
+    positive = target.among(labels)
+    if positive[target.present].all():
+        raise InputError("Every label is positive. Leave out the negative ones.", "positive")
+    return sources, target, positive
+
+
+def _any_of(sources: list[Column], labels: Sequence[str]) -> Column:
+    for source in sources:
+        if source.levels:
+            _require_labels(labels, source)
+    positive = np.any([source.among(labels) for source in sources], axis=0)
+    known = positive | np.all([source.present for source in sources], axis=0)
+    name = " or ".join(source.name for source in sources)
+    return Column(name, np.where(known, positive, np.nan)).as_labels()
+
+
+def _require_labels(labels: Sequence[str], target: Column) -> None:
+    """A grade that this file happens to lack is fine. A word that it lacks is a slip."""
+    absent = [label for label in labels if not codes_among(target.levels, [label])]
+    slips = absent if len(absent) == len(labels) else [a for a in absent if not a.isdigit()]
+    if slips:
+        hint = suggestion(slips[0], target.levels)
+        raise InputError(f"No label '{slips[0]}' in column '{target.name}'. {hint}", "positive")
+
+
+def _features(
+    data: Data,
+    dataset: Dataset,
+    measured: Sequence[Column],
+    sources: list[Column],
+    groups: Column | None,
+) -> tuple[list[Column], list[str]]:
+    excluded = _named(dataset, data.exclude, "exclude")
+    notes = []
+    if data.features is None:
+        chosen = [column for column in measured if column.present.any()]
+        for column in dataset.columns:
+            if column in (*sources, *excluded, groups):
+                continue
+            if column in dataset.ids:
+                notes.append(_id_note(column, ungrouped=groups is None))
+            elif not column.present.any():
+                notes.append(f"'{column.name}' is empty, so it is not a feature.")
+    else:
+        chosen = _named(dataset, data.features, "features")
+        if not isinstance(data.target, AnyOf) and sources[0] in chosen:
+            message = f"'{sources[0].name}' is the target. Remove it from the features."
+            raise InputError(message, "features")
+    chosen = [column for column in chosen if column not in (*excluded, *sources)]
+    if not chosen:
+        key = "features" if data.features is not None else "exclude" if excluded else "target"
+        raise InputError(f"No column of {dataset.name} is left as a feature. Keep one.", key)
+    return chosen, notes
+
+
+def _id_note(column: Column, ungrouped: bool) -> str:
+    note = f"'{column.name}' looks like an id, so it is not a feature unless 'features' lists it."
+    if ungrouped and len(column.distinct) < column.present.sum():
+        return f"{note} Its values repeat: if they name patients, declare it under 'groups'."
+    return note
+
+
+def _typed(column: Column, categorical: bool) -> Column:
+    if column.doubt and not categorical:
+        raise InputError(column.doubt, "file")
+    typed = column.as_labels() if categorical else column
+    if len(typed.levels) > MAX_LEVELS:
+        raise InputError(
+            f"'{column.name}' has {len(typed.levels):,} categories, past the limit of "
+            f"{MAX_LEVELS:,}. List it under 'exclude'.",
+            "categorical" if categorical else "file",
+        )
+    return typed
+
+
+def _counterpart(feature: Column, dataset: Dataset) -> Column:
+    column = dataset.column(feature.name)
+    if column.levels and not feature.levels:
+        cause = f"'{column.name}' holds text in {dataset.name}, but numbers in the training data."
+        raise InputError(column.doubt or f"{cause} Code both files alike.")
+    if feature.levels and column.present.any() and not column.among(feature.levels).any():
+        raise InputError(
+            f"'{column.name}' has no label in {dataset.name} that it has in the training data. "
+            "Code both files alike, or exclude the column."
+        )
+    return column
+
+
+def _group_codes(column: Column) -> Codes:
+    """A row without a group is a patient of its own."""
+    own = len(column.values) + np.arange(len(column.values))
+    return renumber(np.where(column.present, renumber(column.values), own))
+
+
+def _sample(rows: Codes, target: Column, size: int | None) -> Codes:
+    """A stratified draw, the same on every run, in file order."""
+    if size is None:
+        return rows
+    if size > len(rows):
+        raise InputError(f"Only {len(rows):,} rows are usable. Ask for fewer.", "sample")
+    shuffled = np.random.default_rng(0).permutation(rows)
+    by_class = shuffled[np.argsort(target.values[shuffled], kind="stable")]
+    # Even steps through the classes give each its share, to within one row.
+    drawn = by_class[(2 * np.arange(size) + 1) * len(rows) // (2 * size)]
+    if len(np.unique(target.values[drawn])) < len(np.unique(target.values[rows])):
+        raise InputError(f"A sample of {size} misses a class. Ask for more rows.", "sample")
+    return np.sort(drawn)
