@@ -38,7 +38,7 @@ def _child(ranked: Sequence[Genome], genes: Sequence[Gene], rng: np.random.Gener
 
 
 def _tournament(ranked: Sequence[Genome], rng: np.random.Generator) -> Genome:
-    return ranked[rng.integers(len(ranked), size=_TOURNAMENT_SIZE).min()]
+    return ranked[int(rng.integers(len(ranked), size=_TOURNAMENT_SIZE).min())]
 
 
 def _crossover(mother: Genome, father: Genome, rng: np.random.Generator) -> Genome:

@@ -150,8 +150,8 @@ def search(
 
     match by:
         case "grid":
-            for candidate in itertools.product(*(_axis(*item) for item in space.items())):
-                evaluate(candidate)
+            for point in itertools.product(*(_axis(*item) for item in space.items())):
+                evaluate(point)
         case "random":
             for candidate in itertools.islice(_distinct_draws(space, rng), count):
                 evaluate(candidate)
