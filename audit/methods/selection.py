@@ -1,0 +1,171 @@
+"""Feature selectors that scikit-learn lacks, or offers only through a Python callable."""
+
+from numbers import Integral, Real
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator
+from sklearn.feature_selection import SelectorMixin, mutual_info_classif
+from sklearn.preprocessing import StandardScaler
+from sklearn.tree import DecisionTreeClassifier
+from sklearn.utils._param_validation import Interval
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+Floats = NDArray[np.float64]
+Mask = NDArray[np.bool_]
+
+_COUNT = Interval(Integral, 1, None, closed="left")
+_ROUNDING = 1e-12
+
+
+class _ScoringSelector(SelectorMixin, BaseEstimator):
+    """Scores each column against the classes (`scores_`), then keeps some (`support_`)."""
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        self._validate_params()
+        rows, labels = validate_data(self, X, y, dtype=np.float64, ensure_min_samples=2)
+        check_classification_targets(labels)
+        self.scores_ = self._score_columns(rows, labels)
+        self.support_ = self._keep(self.scores_)
+        return self
+
+    def _score_columns(self, X: Floats, y: NDArray[Any]) -> Floats:
+        raise NotImplementedError
+
+    def _keep(self, scores: Floats) -> Mask:
+        raise NotImplementedError
+
+    def _get_support_mask(self) -> Mask:
+        check_is_fitted(self)
+        return self.support_
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.required = True
+        return tags
+
+
+class InformationGainSelector(_ScoringSelector):
+    """Keep the `k` columns that share the most information with the class, or all if fewer.
+
+    `scores_` is scikit-learn's nearest-neighbour estimate of mutual information, in nats.
+    """
+
+    _parameter_constraints: ClassVar = {"k": [_COUNT], "random_state": ["random_state"]}
+
+    def __init__(self, k: int = 10, random_state: int | None = None) -> None:
+        self.k = k
+        self.random_state = random_state
+
+    def _score_columns(self, X: Floats, y: NDArray[Any]) -> Floats:
+        return np.asarray(mutual_info_classif(X, y, random_state=self.random_state))
+
+    def _keep(self, scores: Floats) -> Mask:
+        return _highest(scores, self.k)
+
+
+class CorrelationSelector(_ScoringSelector):
+    """Keep the `k` columns most correlated with the class, or all if fewer.
+
+    `scores_` is the correlation ratio. For two classes that is the size of Pearson's r; for
+    more, it doesn't depend on how the classes are numbered.
+    """
+
+    _parameter_constraints: ClassVar = {"k": [_COUNT]}
+
+    def __init__(self, k: int = 10) -> None:
+        self.k = k
+
+    def _score_columns(self, X: Floats, y: NDArray[Any]) -> Floats:
+        standard = _standardise(X)
+        classes = (y == label for label in np.unique(y))
+        between = [rows.mean() * standard[rows].mean(axis=0) ** 2 for rows in classes]
+        return np.asarray(np.sqrt(np.sum(between, axis=0)))
+
+    def _keep(self, scores: Floats) -> Mask:
+        return _highest(scores, self.k)
+
+
+class EntropyTreeSelector(_ScoringSelector):
+    """Keep the columns that a decision tree grown on entropy splits on, or all if it can't split.
+
+    `scores_` is each column's share of the tree's information gain. A tree grown in full uses
+    nearly every column, so by default a leaf holds at least 5% of the rows, and a branch is
+    pruned if it gains under `ccp_alpha` bits a split.
+    """
+
+    _parameter_constraints: ClassVar = {
+        name: DecisionTreeClassifier._parameter_constraints[name]
+        for name in ("max_depth", "min_samples_leaf", "ccp_alpha", "random_state")
+    }
+
+    def __init__(
+        self,
+        max_depth: int | None = None,
+        min_samples_leaf: float = 0.05,
+        ccp_alpha: float = 0.01,
+        random_state: int | None = None,
+    ) -> None:
+        self.max_depth = max_depth
+        self.min_samples_leaf = min_samples_leaf
+        self.ccp_alpha = ccp_alpha
+        self.random_state = random_state
+
+    def _score_columns(self, X: Floats, y: NDArray[Any]) -> Floats:
+        tree = DecisionTreeClassifier(criterion="entropy", **self.get_params())
+        return np.asarray(tree.fit(X, y).feature_importances_)
+
+    def _keep(self, scores: Floats) -> Mask:
+        return scores > 0 if scores.any() else np.ones(len(scores), dtype=bool)
+
+
+class VIFSelector(SelectorMixin, BaseEstimator):
+    """Drop the column with the highest variance inflation until all are under `threshold`.
+
+    `vif_` has one factor for each input column: its final one, or the one it was dropped at.
+    Of equally inflated columns the later goes, and one column always stays.
+    """
+
+    _parameter_constraints: ClassVar = {"threshold": [Interval(Real, 1, None, closed="neither")]}
+
+    def __init__(self, threshold: float = 5) -> None:
+        self.threshold = threshold
+
+    def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
+        self._validate_params()
+        rows = validate_data(self, X, dtype=np.float64)
+        self.vif_ = variance_inflation(rows)
+        kept = np.ones(len(self.vif_), dtype=bool)
+        while kept.sum() > 1 and (worst := self.vif_[kept].max()) >= self.threshold:
+            kept[np.flatnonzero(kept & np.isclose(self.vif_, worst))[-1]] = False
+            self.vif_[kept] = variance_inflation(rows[:, kept])
+        self.support_ = kept
+        return self
+
+    def _get_support_mask(self) -> Mask:
+        check_is_fitted(self)
+        return self.support_
+
+
+def variance_inflation(X: ArrayLike) -> Floats:
+    """1 / (1 − R²) for each column, regressed on the others and an intercept.
+
+    It is infinite for a column that they determine exactly, such as a constant one.
+    """
+    standard = _standardise(X)
+    # The factors are the diagonal of the inverse correlation matrix. Its eigenvectors give that
+    # diagonal even when it is singular, and show which columns make it so.
+    variances, axes = np.linalg.eigh(standard.T @ standard / len(standard))
+    flat = variances < _ROUNDING
+    factors = axes[:, ~flat] ** 2 @ (1 / variances[~flat])
+    return np.where((axes[:, flat] ** 2).sum(axis=1) > _ROUNDING, np.inf, factors)
+
+
+def _standardise(X: ArrayLike) -> Floats:
+    return np.asarray(StandardScaler().fit_transform(np.asarray(X, dtype=np.float64)))
+
+
+def _highest(scores: Floats, k: int) -> Mask:
+    return np.isin(np.arange(len(scores)), np.argsort(-scores, kind="stable")[:k])
