@@ -1,0 +1,1 @@
+"""What the report says, as blocks. The HTML and the Markdown are both rendered from them."""

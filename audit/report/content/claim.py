@@ -1,0 +1,82 @@
+"""One claim: its verdict and reason, with the evidence folded beneath."""
+
+from audit.report import pick, wording
+from audit.report.blocks import (
+    Block,
+    Fold,
+    Paragraph,
+    Section,
+    Table,
+    aside,
+    items,
+    strong,
+    titled,
+)
+from audit.report.content.scores import badges, score_table
+from audit.spec.result import ClaimResult, ReadingResult
+
+
+def claim_section(claim: ClaimResult, anchor: str, is_headline: bool) -> Section:
+    place = wording.dotted(claim.id, claim.where, claim.experiment)
+    blocks: list[Block] = [Paragraph((*badges(claim), claim.reason, aside(place)))]
+    if notes := " ".join(filter(None, (claim.note, wording.margin_note(claim)))):
+        blocks.append(Paragraph(notes, "note"))
+
+    shown = pick.shown_reading(claim)
+    others = [reading for reading in claim.readings if reading is not shown]
+    if shown and (evidence := _evidence(shown)):
+        under = f": {wording.reading_label(shown.reading)}" if others else ""
+        blocks.append(Fold(f"Evidence{under}", evidence, open=is_headline))
+    for reading in others:
+        outcome = wording.OUTCOMES[reading.verdict]
+        summary = f"Another reading: {wording.reading_label(reading.reading)}"
+        blocks.append(
+            Fold(
+                f"{summary} ({outcome.label.lower()})",
+                [Paragraph((outcome, reading.reason)), *_evidence(reading)],
+            )
+        )
+    if claim.stand_in:
+        blocks.append(
+            Fold("On stand-in data, not the paper's", _stand_in(claim.stand_in), open=is_headline)
+        )
+    return Section(claim.statement, blocks, anchor, "claim")
+
+
+def _evidence(reading: ReadingResult) -> list[Block]:
+    rerun = any(score.estimate is not None for score in reading.scores)
+    return [*([score_table(reading.scores)] if rerun else []), *_context(reading)]
+
+
+def _stand_in(reading: ReadingResult) -> list[Block]:
+    """No printed value and no plot stand beside these scores, as they are not comparable."""
+    scores = wording.estimates(reading.scores, reading.scores)
+    return [
+        Paragraph((strong("Stand-in."), wording.STAND_IN), "notice"),
+        Paragraph(f"On the stand-in: {scores}." if scores else reading.reason),
+        *_context(reading),
+    ]
+
+
+def _context(reading: ReadingResult) -> list[Block]:
+    facts = {
+        "Data": reading.data,
+        "The paper's design": reading.design,
+        "Re-run": wording.rerun(reading),
+    }
+    blocks: list[Block] = []
+    if stated := [f"{name}: {fact.rstrip('.')}." for name, fact in facts.items() if fact]:
+        blocks.append(Paragraph(" ".join(stated), "note"))
+    blocks += items(
+        [
+            *(
+                f"Baseline, {b.method}: {wording.estimates(b.scores, reading.scores)}."
+                for b in reading.baselines
+            ),
+            *(f"{wording.metric_label(s.metric)}: {s.note}" for s in reading.scores if s.note),
+            *reading.notes,
+        ]
+    )
+    for detail in reading.details:
+        blocks += titled(detail.title, Table(detail.columns, detail.rows))
+    return blocks

@@ -1,0 +1,107 @@
+"""From the leak-free score, through each deliberate flaw, to the printed one."""
+
+from collections.abc import Sequence
+
+from audit.report import pick, wording
+from audit.report.blocks import Block, Fold, Line, Paragraph, Table, aside, fold, items, strong
+from audit.report.numbers import Style, count
+from audit.report.plots import Strip, range_plot
+from audit.spec.paper import AS_STATED
+from audit.spec.result import ClaimResult, Explanation, FlawedScore, PaperResult, Score
+
+_COLUMNS = ("Score", "Gain (95% interval)", "Chance range", "Shuffled labels")
+_INTRODUCTION = (
+    "The method was run again with one deliberate flaw at a time. A printed value that a flaw "
+    "reaches is consistent with that flaw, which is no evidence of what the authors did. "
+    "A score that stays high on shuffled labels comes from the flaw and not from the data."
+)
+
+
+def flaw_blocks(paper: PaperResult) -> list[Block]:
+    explained = [claim for claim in pick.headline_first(paper) if claim.explanations]
+    if not explained:
+        return []
+    first, *rest = explained
+    return [
+        Paragraph(_INTRODUCTION),
+        Paragraph(strong(first.statement)),
+        *_explained(first),
+        *(
+            Fold(
+                wording.dotted(claim.id, wording.consistent_with(claim) or "no flaw reaches it"),
+                [Paragraph(strong(claim.statement)), *_explained(claim)],
+            )
+            for claim in rest
+        ),
+    ]
+
+
+def _explained(claim: ClaimResult) -> list[Block]:
+    score = pick.deciding_score(claim)
+    every_score = [
+        (_name(flaw), wording.metric_label(s.metric), *_cells(s, Style.of(s.metric, claim.scores)))
+        for flaw in claim.explanations
+        for s in flaw.scores
+    ]
+    tried = [
+        (strong(f"{_name(flaw)}."), flaw.message, aside(_trial(flaw)))
+        for flaw in claim.explanations
+    ]
+    several = len(claim.scores) > 1 and bool(every_score)
+    return [
+        *([_ladder(claim, score)] if score and every_score else []),
+        *fold(
+            "What was tried, flaw by flaw",
+            [*items(tried), *[Table(("Flaw", "Metric", *_COLUMNS), every_score)] * several],
+        ),
+    ]
+
+
+def _ladder(claim: ClaimResult, score: Score) -> Table:
+    style = Style.of(score.metric, claim.scores)
+    metric = wording.metric_label(score.metric)
+    steps = [
+        (flaw, s) for flaw in claim.explanations for s in flaw.scores if s.metric == score.metric
+    ]
+    steps.sort(key=lambda step: -abs(step[1].flawed - score.value))
+
+    rows: list[Sequence[Line]] = [
+        (strong("Leak-free"), "", style.value(score.estimate), "", style.range(score.chance), "")
+    ]
+    strips = [Strip("Leak-free", None, score.estimate, score.interval, score.chance)]
+    for flaw, flawed in steps:
+        outcome = wording.REACHES if flaw.reaches else wording.MISSES
+        rows.append(((_name(flaw), aside(_reading(flaw))), outcome, *_cells(flawed, style)))
+        label = f"{_name(flaw)} ({outcome.label.lower()})"
+        strips.append(Strip(label, None, flawed.leak_free, None, flawed.chance, flawed.flawed))
+    rows.append((strong("Printed"), "", score.printed, "", "", ""))
+    strips.append(Strip("Printed", score.value))
+
+    title = f"From the leak-free {metric}, through each flaw, to the printed one"
+    return Table(
+        ("Protocol", "The claim", wording.capital(metric), *_COLUMNS[1:]),
+        rows,
+        range_plot(title, strips, style.percent, score.value),
+    )
+
+
+def _cells(score: FlawedScore, style: Style) -> tuple[str, ...]:
+    return (
+        style.value(score.flawed),
+        style.difference(score.inflation, score.interval),
+        style.range(score.chance),
+        style.value(score.shuffled),
+    )
+
+
+def _name(flaw: Explanation) -> str:
+    return wording.capital(wording.FLAWS[flaw.flaw])
+
+
+def _reading(flaw: Explanation) -> str:
+    return "" if flaw.reading == AS_STATED else f"under the reading '{flaw.reading}'"
+
+
+def _trial(flaw: Explanation) -> str:
+    runs = flaw.runs and count(flaw.runs, "run")
+    return wording.dotted(flaw.flaw, flaw.description, _reading(flaw), runs)

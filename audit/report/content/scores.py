@@ -1,0 +1,82 @@
+"""Tables of printed values beside the re-run, each with its plot."""
+
+from collections.abc import Sequence
+
+from audit.report import pick, wording
+from audit.report.blocks import Line, Span, Table, aside
+from audit.report.numbers import ABSENT, Style, p_value
+from audit.report.plots import Strip, range_plot
+from audit.spec.result import ClaimResult, Score
+
+_COLUMNS = ("Printed", "Leak-free (95% interval)", "Chance range")
+
+
+def badges(claim: ClaimResult) -> tuple[Span, ...]:
+    """The verdict, and the arithmetic where it matters or stands alone."""
+    verdict = (wording.OUTCOMES[claim.verdict],) if claim.verdict else ()
+    if claim.arithmetic == "inconsistent":
+        return (*verdict, wording.OUTCOMES["inconsistent"])
+    return verdict or (
+        wording.ARITHMETIC["consistent"] if claim.arithmetic == "consistent" else wording.NO_RERUN,
+    )
+
+
+def glance(
+    heading: str,
+    title: str,
+    claims: Sequence[tuple[str, Line, ClaimResult]],
+    pending: Sequence[str] = (),
+) -> Table:
+    """One row for each (plot label, first cell, claim), showing the claim's deciding score."""
+    rows: list[Sequence[Line]] = []
+    strips, shown = [], []
+    for label, name, claim in claims:
+        if score := pick.deciding_score(claim):
+            metric = wording.metric_label(score.metric)
+            rows.append((name, badges(claim), (score.printed, aside(metric)), *_rerun(score)))
+            strips.append(strip(f"{label}: {metric}", score))
+            shown.append(score)
+        else:
+            rows.append((name, badges(claim), ABSENT, ABSENT, ABSENT))
+            strips.append(Strip(label))
+    rows += [(paper, wording.PENDING, ABSENT, ABSENT, ABSENT) for paper in pending]
+    strips += [Strip(paper) for paper in pending]
+    return Table((heading, "Verdict", *_COLUMNS), rows, range_plot(title, strips, _percent(shown)))
+
+
+def score_table(scores: Sequence[Score]) -> Table:
+    """Every score of a claim under one reading."""
+    rows, strips = [], []
+    for score in scores:
+        style = Style.of(score.metric, (score,))
+        metric = wording.capital(wording.metric_label(score.metric))
+        mean = score.design_mean is not None and f"mean {style.value(score.design_mean)}"
+        rows.append(
+            (
+                (metric, aside("the re-run is clearly better" * score.clearly_better)),
+                score.printed,
+                style.estimate(score),
+                (style.range(score.chance), aside(mean or "")),
+                p_value(score.p),
+                style.value(score.flagged_from),
+            )
+        )
+        strips.append(strip(metric, score))
+    plot = range_plot("Printed and leak-free scores", strips, _percent(scores))
+    return Table(("Score", *_COLUMNS, "p", "Flagged from"), rows, plot)
+
+
+def strip(label: str, score: Score) -> Strip:
+    """Blank without a re-run: a printed value by itself compares with nothing."""
+    if score.estimate is None:
+        return Strip(label)
+    return Strip(label, score.value, score.estimate, score.interval, score.chance)
+
+
+def _rerun(score: Score) -> tuple[str, str]:
+    style = Style.of(score.metric, (score,))
+    return style.estimate(score), style.range(score.chance)
+
+
+def _percent(scores: Sequence[Score]) -> bool:
+    return all("%" in score.printed for score in scores if score.estimate is not None)

@@ -1,0 +1,89 @@
+"""Write the reports so that a failed run leaves the last ones whole."""
+
+import json
+import re
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from audit.errors import InputError
+from audit.report.content.overview import report
+from audit.report.html import html_report
+from audit.report.markdown import FIGURE_NAME, FIGURES, markdown_report
+from audit.spec.result import Result
+
+
+def write_reports(result: Result, folder: Path) -> None:
+    """report.html, report.md with its figures, and results.json."""
+    content = report(result)
+    markdown, figures = markdown_report(content)
+    files = {
+        **figures,
+        "report.md": markdown,
+        "report.html": html_report(content),
+        "results.json": results_json(result),
+    }
+    try:
+        _check(folder, files)
+        _replace(folder, files)
+        for path in (folder / FIGURES).glob("*.svg"):
+            if re.fullmatch(FIGURE_NAME, path.name) and f"{FIGURES}/{path.name}" not in figures:
+                path.unlink()
+    except OSError as error:
+        raise InputError(
+            f"{folder}: can't write the report there: {error.strerror}. Choose another --out."
+        ) from None
+
+
+def results_json(result: Result) -> str:
+    """One line for each score, curve or table row, so that a diff shows what changed."""
+    return _json(result.model_dump(mode="json"), "") + "\n"
+
+
+def _check(folder: Path, files: dict[str, str]) -> None:
+    for path in (folder, folder / FIGURES):
+        if path.is_symlink():
+            raise InputError(
+                f"{path} is a symbolic link, and the report is never written through one. "
+                "Give --out a real folder."
+            )
+    for name in files:
+        if (folder / name).is_dir():
+            raise InputError(f"{folder / name} is a folder. Move it, or choose another --out.")
+
+
+def _replace(folder: Path, files: dict[str, str]) -> None:
+    """Renaming is atomic, and it replaces a symbolic link instead of following it."""
+    for parent in sorted({(folder / name).parent for name in files}):
+        parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(prefix=".audit-", dir=folder) as staging:
+        staged = {name: Path(staging, Path(name).name) for name in files}
+        for name, path in staged.items():
+            path.write_text(files[name], encoding="utf-8", newline="\n")
+        for name, path in staged.items():
+            path.replace(folder / name)
+
+
+def _json(value: Any, indent: str, in_list: bool = False) -> str:
+    if _is_flat(value, in_list):
+        return json.dumps(value, ensure_ascii=False)
+    inner = indent + " "
+    if isinstance(value, dict):
+        lines = [f"{json.dumps(key)}: {_json(item, inner)}" for key, item in value.items()]
+    else:
+        lines = [_json(item, inner, in_list=True) for item in value]
+    opening, closing = "{}" if isinstance(value, dict) else "[]"
+    return f"{opening}\n{inner}" + f",\n{inner}".join(lines) + f"\n{indent}{closing}"
+
+
+def _is_flat(value: Any, in_list: bool = False) -> bool:
+    """A scalar, a list of numbers or of pairs, or a list's item that holds only these."""
+    if isinstance(value, dict):
+        return not value or (in_list and all(map(_is_flat, value.values())))
+    if isinstance(value, list):
+        return in_list or all(isinstance(item, float) or _is_pair(item) for item in value)
+    return True
+
+
+def _is_pair(value: Any) -> bool:
+    return isinstance(value, list) and all(isinstance(item, float) for item in value)

@@ -1,0 +1,151 @@
+"""GitHub-flavoured Markdown: the report, the README's table and the gate's step summary."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from hashlib import sha256
+
+from tabulate import tabulate
+
+from audit.report import text, wording
+from audit.report.blocks import (
+    Block,
+    Figures,
+    Fold,
+    Items,
+    Line,
+    Link,
+    Paragraph,
+    Section,
+    Span,
+    Styled,
+    Table,
+    aside,
+    fold,
+    spans,
+    strong,
+)
+from audit.report.content.overview import headlines, notices
+from audit.report.numbers import count
+from audit.report.plots import CurvePlot, RangePlot
+from audit.report.templating import TEMPLATES
+from audit.spec.gate import GateEntry, GateResult
+from audit.spec.result import Result
+
+FIGURES = "figures"
+FIGURE_NAME = r"plot-[0-9a-f]{12}\.svg"
+"""Figures are named by their content, so a new run never alters one that the last report shows."""
+
+
+def markdown_report(report: Section) -> tuple[str, dict[str, str]]:
+    """The text, and the SVG of each figure by its path beside it."""
+    writer = _Writer()
+    return writer.document([report]), writer.figures
+
+
+def headline_table(result: Result) -> str:
+    """One row for each paper, with no link or figure, so that it can stand in any file."""
+    table = replace(headlines(result, linked=False), plot=None)
+    return _Writer().document([table, *notices(result)])
+
+
+def step_summary(gate: GateResult) -> str:
+    """Failures first, then what else changed; the rest folds away."""
+    notable = [entry for entry in gate.entries if entry.failures or entry.changes]
+    notable.sort(key=lambda entry: not entry.failures)
+    rest = [entry for entry in gate.entries if not (entry.failures or entry.changes)]
+    blocks: list[Block] = []
+    if gate.quick:
+        blocks.append(Paragraph((strong("Provisional."), wording.PROVISIONAL), "notice"))
+    blocks += _gate_table(notable)
+    state = "unchanged" if gate.against_baseline else "without a failure"
+    blocks += fold(f"{count(len(rest), 'claim')} {state}", _gate_table(rest))
+    return _Writer().document([Section(wording.gate_headline(gate), blocks)], level=2)
+
+
+def _gate_table(entries: Sequence[GateEntry]) -> list[Block]:
+    rows = [
+        (
+            strong(wording.gate_status(entry).upper())
+            if entry.failures
+            else wording.gate_status(entry),
+            (f"{entry.paper} / {entry.claim}", aside(entry.statement)),
+            wording.gate_outcome(entry),
+            " ".join(wording.gate_remarks(entry)),
+        )
+        for entry in entries
+    ]
+    return [Table(("Gate", "Claim", "Verdict", "Why"), rows)] if rows else []
+
+
+class _Writer:
+    def __init__(self) -> None:
+        self.figures: dict[str, str] = {}
+
+    def document(self, blocks: Iterable[Block], level: int = 1) -> str:
+        return self._blocks(blocks, level, plots=True) + "\n"
+
+    def _blocks(self, blocks: Iterable[Block], level: int, plots: bool) -> str:
+        return "\n\n".join(filter(None, (self._block(block, level, plots) for block in blocks)))
+
+    def _block(self, block: Block, level: int, plots: bool) -> str:
+        match block:
+            case Paragraph(line, role):
+                return "> " * (role == "notice") + _line(line)
+            case Items(lines, "questions"):
+                return "\n".join(f"{i}. {_line(line)}" for i, line in enumerate(lines, 1))
+            case Items(lines):
+                return "\n".join(f"- {_line(line)}" for line in lines)
+            case Table(columns, rows, plot):
+                cells = [[_line(cell) for cell in row] for row in rows]
+                headers = [text.markdown(column) for column in columns]
+                table: str = tabulate(cells, headers, tablefmt="github", disable_numparse=True)
+                return f"{table}\n\n{self._figure(plot)}" if plot and plots else table
+            case Figures(curves):
+                return " ".join(map(self._figure, curves))
+            case Fold(summary, blocks, is_open):
+                # A table's plot repeats its numbers; in a closed fold it isn't worth a file.
+                inside = self._blocks(blocks, level, plots and is_open)
+                opening = f"<details{' open' * is_open}>"
+                title = f"<summary>{text.markdown_in_tag(summary)}</summary>"
+                return f"{opening}\n{title}\n\n{inside}\n\n</details>"
+            case Section(title, blocks, anchor):
+                target = f'<a name="{anchor}"></a>' if anchor else ""
+                heading = f"{'#' * level} {target}{text.markdown(title)}"
+                return f"{heading}\n\n{self._blocks(blocks, level + 1, plots)}"
+
+    def _figure(self, plot: RangePlot | CurvePlot) -> str:
+        svg = TEMPLATES.get_template("figure.svg.j2").render(plot=plot)
+        path = f"{FIGURES}/plot-{sha256(svg.encode()).hexdigest()[:12]}.svg"
+        self.figures[path] = svg
+        return f"![{text.markdown(plot.title)}]({path})"
+
+
+def _line(line: Line) -> str:
+    written = ""
+    previous: Span = ""
+    for span in spans(line):
+        if isinstance(span, Styled) and span.style == "aside":
+            written += "<br>" * bool(written)
+        elif isinstance(previous, wording.Outcome):
+            written += "<br>" if isinstance(span, wording.Outcome) else ". "
+        elif written:
+            written += " "
+        written += _span(span)
+        previous = span
+    return written
+
+
+def _span(span: Span) -> str:
+    match span:
+        case wording.Outcome(symbol, label):
+            return f"{symbol} **{label}**"
+        case Link(label, anchor):
+            return f"[{text.markdown(label)}](#{anchor})"
+        case Styled("strong", content):
+            return f"**{text.markdown(content)}**"
+        case Styled("code", content):
+            return text.markdown_code(content)
+        case Styled(_, content):
+            return f"<sub>{text.markdown(content)}</sub>"
+        case str():
+            return text.markdown(span)

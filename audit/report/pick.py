@@ -1,0 +1,34 @@
+"""Which part of a result stands for the whole, so that every report picks the same one."""
+
+from audit.spec.result import ClaimResult, PaperResult, ReadingResult, Score
+
+
+def headline(paper: PaperResult) -> ClaimResult:
+    return next(claim for claim in paper.claims if claim.id == paper.headline)
+
+
+def headline_first(paper: PaperResult) -> list[ClaimResult]:
+    return sorted(paper.claims, key=lambda claim: claim.id != paper.headline)
+
+
+def deciding_score(claim: ClaimResult) -> Score | None:
+    """The score that chance reaches least often, since the verdict rests on it."""
+    if claim.verdict == "reproduced":
+        return next(iter(claim.scores), None)
+    return min(claim.scores, key=lambda s: 1 if s.p is None else s.p, default=None)
+
+
+def shown_reading(claim: ClaimResult) -> ReadingResult | None:
+    """The reading most favourable to the authors."""
+    named = (reading for reading in claim.readings if reading.reading == claim.reading)
+    return next(named, claim.readings[0] if claim.readings else None)
+
+
+def questions(paper: PaperResult) -> list[str]:
+    """The paper's questions, and any from its arithmetic that they don't include."""
+    asked = list(paper.questions)
+    for claim in paper.claims:
+        for question in claim.arithmetic_detail.questions if claim.arithmetic_detail else ():
+            if not any(question in other for other in asked):
+                asked.append(question)
+    return asked

@@ -1,0 +1,231 @@
+"""The words for verdicts, flaws and terms, shared by the page, the Markdown and the terminal."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from audit.report.numbers import Style, count
+from audit.spec.claim import Matrix
+from audit.spec.gate import GateEntry, GateResult
+from audit.spec.paper import AS_STATED, Citation
+from audit.spec.result import (
+    VERDICTS,
+    Arithmetic,
+    ArithmeticResult,
+    ClaimResult,
+    Estimate,
+    FlawCode,
+    PaperResult,
+    ReadingResult,
+    Score,
+    Verdict,
+)
+from audit.stats.metrics import METRICS
+
+Tone = Literal["good", "fair", "open", "bad"]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A symbol goes with each tone, so that colour is never the only signal."""
+
+    symbol: str
+    label: str
+    tone: Tone
+    meaning: str = ""
+
+
+OUTCOMES: dict[Verdict | Literal["inconsistent"], Outcome] = {
+    "reproduced": Outcome(
+        "✓", "Reproduced", "good",
+        "The leak-free re-run comes within the margin of the printed value, or does better.",
+    ),
+    "lucky": Outcome(
+        "≈", "Lucky", "fair",
+        "The printed value is better than the re-run's average, but a sound run of the same "
+        "design could print it by chance. This is not an accusation: small test sets vary.",
+    ),
+    "inconclusive": Outcome(
+        "?", "Inconclusive", "open",
+        "The data can't tell the claim from its rivals, or there were too few runs to decide.",
+    ),
+    "depends_on_reading": Outcome(
+        "±", "Depends on reading", "fair",
+        "The paper can be read in several ways, and the claim falls short under some but not "
+        "all. The authors can say which they meant.",
+    ),
+    "untestable": Outcome(
+        "○", "Untestable", "open",
+        "The data or the method is not available. This says nothing for or against the claim.",
+    ),
+    "not_reproduced": Outcome(
+        "✗", "Not reproduced", "bad",
+        "Under every reading tried, the re-run falls short by more than chance and the margin "
+        "allow, or reverses the ranking. That shows a gap, not its cause.",
+    ),
+    "error": Outcome(
+        "!", "Error", "bad",
+        "The audit itself failed on this claim. This says nothing about the paper.",
+    ),
+    "inconsistent": Outcome(
+        "≠", "Inconsistent", "bad",
+        "The printed numbers can't all hold together. This is arithmetic, apart from any "
+        "re-run, and a slip in typing is enough to cause it.",
+    ),
+}  # fmt: skip
+ARITHMETIC: dict[Arithmetic, Outcome] = {
+    "consistent": Outcome("=", "Consistent", "good"),
+    "inconsistent": OUTCOMES["inconsistent"],
+    "not_checked": Outcome("○", "Not checked", "open"),
+}
+NO_RERUN = Outcome("○", "No re-run", "open")
+PENDING = Outcome("…", "Pending", "open")
+REACHES = Outcome("→", "Consistent with it", "fair")
+MISSES = Outcome("○", "Not explained", "open")
+
+TERMS = {
+    "Leak-free": "The method's score in repeated, nested cross-validation, where no step that "
+    "learns sees a test row, with its 95% interval.",
+    "Chance range": "What a leak-free run of the paper's own design, with its test size, could "
+    "have printed.",
+    "Margin": "An allowance for honest differences between implementations: 2 points (0.02), "
+    "unless the claim states another.",
+    "p": "How often chance reaches the printed value, less the margin, adjusted for the number "
+    "of scores and claims.",
+    "Flagged from": "The least impressive value that the audit would have flagged. The further "
+    "it lies from the estimate, the less the paper's design can reveal.",
+    "Reading": "One way to understand an ambiguous paper. Figures are from the reading most "
+    "favourable to the authors, unless another is named.",
+    "Consistent with": "A re-run with one deliberate flaw reaches the printed value. That makes "
+    "the flaw a possible explanation, and is no evidence of what the authors did.",
+}
+
+FLAWS: dict[FlawCode, str] = {
+    "duplicates": "copies of a row on both sides of the split",
+    "group_overlap": "one patient on both sides of the split",
+    "resample_before_split": "resampling before the split",
+    "preprocess_on_all": "preprocessing fitted on all rows",
+    "select_on_all": "selecting features on all rows",
+    "features_fitted_on_all": "features learned from all rows",
+    "tune_on_test": "tuning on the test rows",
+    "score_on_train": "scoring the training rows",
+    "best_of_seeds": "keeping the best of several runs",
+    "metric_mixup": "one metric taken for another",
+}
+
+PROVISIONAL = (
+    "This was a quick run on smaller budgets, and a full run may change its verdicts. "
+    "Run it without --quick before you quote it."
+)
+STAND_IN = "The method was run on other data. These scores neither confirm nor refute the claim."
+_FORESTS = {"compiled": "the audit's compiled forest", "scikit-learn": "scikit-learn's forest"}
+
+
+def capital(text: str) -> str:
+    """Unlike `str.capitalize`, this leaves AUROC as it is."""
+    return text[:1].upper() + text[1:]
+
+
+def words(code: str) -> str:
+    return capital(code.replace("_", " "))
+
+
+def dotted(*parts: object) -> str:
+    return " · ".join(str(part) for part in parts if part)
+
+
+def metric_label(name: str) -> str:
+    return METRICS[name].label if name in METRICS else name
+
+
+def reading_label(reading: str) -> str:
+    return "as stated" if reading == AS_STATED else reading
+
+
+def byline(citation: Citation) -> str:
+    return dotted(
+        ", ".join(citation.authors), citation.year, citation.doi and f"doi {citation.doi}"
+    )
+
+
+def tally(claims: Iterable[ClaimResult]) -> str:
+    """Such as '5 claims: 3 reproduced, 1 lucky, 1 untestable'."""
+    counts = Counter(claim.verdict for claim in claims)
+    parts = [f"{counts[v]} {OUTCOMES[v].label.lower()}" for v in VERDICTS if counts[v]]
+    parts += [f"{counts[None]} checked without a re-run"] if counts[None] else []
+    return ": ".join(filter(None, (count(counts.total(), "claim"), ", ".join(parts))))
+
+
+def estimates(scores: Iterable[Estimate], printed: tuple[Score, ...]) -> str:
+    """Such as 'accuracy 83.3% (78.0–87.6), precision undefined'."""
+
+    def value(score: Estimate) -> str:
+        style = Style.of(score.metric, printed)
+        return "undefined" if score.estimate is None else style.estimate(score)
+
+    return ", ".join(f"{metric_label(score.metric)} {value(score)}" for score in scores)
+
+
+def rerun(reading: ReadingResult) -> str:
+    if not (reading.repeats and reading.folds):
+        return ""
+    return f"{count(reading.repeats, 'repeat')} of {reading.folds} folds"
+
+
+def forests(paper: PaperResult) -> str:
+    return " and ".join(_FORESTS.get(name, name) for name in paper.forests)
+
+
+def consistent_with(claim: ClaimResult) -> str:
+    """The closest flaw that reaches the printed scores, if one does."""
+    reaching = (f"consistent with {FLAWS[e.flaw]}" for e in claim.explanations if e.reaches)
+    return next(reaching, "")
+
+
+def margin_note(claim: ClaimResult) -> str:
+    return f"The margin is {claim.margin:g}: {claim.margin_reason}" if claim.margin_reason else ""
+
+
+def matrix(cells: Matrix) -> str:
+    return f"TP {cells.tp}, FP {cells.fp}, FN {cells.fn}, TN {cells.tn}"
+
+
+def arithmetic_remarks(result: ArithmeticResult) -> list[str]:
+    """What there is to say beyond the reason."""
+    remarks = []
+    if result.truncated:
+        remarks.append("The scores fit if some were truncated rather than rounded.")
+    if result.conflict:
+        remarks.append(f"In conflict: {', '.join(map(metric_label, result.conflict))}.")
+    if result.nearest:
+        values = ", ".join(f"{metric_label(name)} {v}" for name, v in result.nearest.items())
+        remarks.append(f"Nearest values that fit: {values}.")
+    return [*remarks, *result.notes]
+
+
+def gate_headline(gate: GateResult) -> str:
+    failed = sum(bool(entry.failures) for entry in gate.entries)
+    claims = count(len(gate.entries), "claim")
+    against = " against the baseline" * gate.against_baseline
+    if gate.passed:
+        return f"Gate passed: no failure among {claims}{against}"
+    state = "could not finish" if gate.errored else "failed"
+    return f"Gate {state}: {failed} of {claims} failed{against}"
+
+
+def gate_outcome(entry: GateEntry) -> str:
+    """The verdict, or what stands in for it."""
+    return "missing" if entry.missing else entry.verdict or entry.arithmetic
+
+
+def gate_status(entry: GateEntry) -> Literal["error", "fail", "skipped", "pass"]:
+    """A claim that nothing tested is skipped, never passed."""
+    if entry.failures:
+        return "error" if entry.verdict == "error" else "fail"
+    return "skipped" if gate_outcome(entry) in ("untestable", "not_checked") else "pass"
+
+
+def gate_remarks(entry: GateEntry) -> tuple[str, ...]:
+    reason = (entry.reason,) if entry.reason and gate_status(entry) != "pass" else ()
+    return (*entry.failures, *entry.changes, *reason)
