@@ -27,14 +27,14 @@ class Training(NamedTuple):
     @classmethod
     def encode(cls, X: NDArray[np.float32], labels: NDArray[np.intp], weights: Floats) -> Self:
         columns = np.ascontiguousarray(X.T)
-        order = columns.argsort(axis=1)
-        each = np.arange(len(columns))[:, None]
-        ascending = columns[each, order]
+        starts = np.arange(0, columns.size, len(X))[:, None]
+        order = starts + columns.argsort(axis=1)
+        ascending = columns.take(order)
         rising = np.zeros(columns.shape, np.uint32)
         np.cumsum(ascending[:, 1:] > ascending[:, :-1], axis=1, out=rising[:, 1:])
-        ranks, values = np.empty_like(rising), np.empty_like(columns)
-        ranks[each, order] = rising
-        values[each, rising] = ascending
+        ranks, values = np.empty_like(rising), np.zeros_like(columns)
+        ranks.put(order, rising)
+        values.put(starts + rising, ascending)
         n_classes = int(labels.max()) + 1
         return cls(ranks, values, rising[:, -1] + 1, labels.astype(np.uint32), weights, n_classes)
 
@@ -97,12 +97,13 @@ class Workspace(NamedTuple):
     state: Words  # [1]: the random generator
     columns: Indices  # the columns that may be split on, shuffled in place
     cumulative: Floats  # [row]: running sum of the weights; empty when they are all equal
-    weights: Floats  # [row]: in the current tree
+    draws: Indices  # [row]: how often the current tree drew it
+    scale: Floats  # [class]: the weight of one draw
     rows: Indices  # the current tree's rows; each node owns a slice
     pending: NDArray[np.int64]  # a stack of (node, start, stop, depth)
-    totals: Floats  # [class]: in the current node
-    below: Floats  # [class]: left of the current cut
-    histogram: Floats  # [rank, class]: zero between uses
+    totals: NDArray[np.int64]  # [class]: draws in the current node
+    below: NDArray[np.int64]  # [class]: draws left of the current cut
+    histogram: Indices  # [rank × class]: draws, zero between uses
     sizes: Indices  # [rank]: rows, zero between uses
     marks: Words  # a bit for each occupied rank, zero between uses
     marked_words: Words  # a bit for each word of `marks` in use, zero between uses
@@ -116,12 +117,13 @@ class Workspace(NamedTuple):
             state=np.array([seed], np.uint64),
             columns=columns.astype(np.uint32),
             cumulative=np.empty(0) if equal else data.weights.cumsum(),
-            weights=np.empty(n_rows),
+            draws=np.empty(n_rows, np.uint32),
+            scale=np.ones(data.n_classes),
             rows=np.empty(n_rows, np.uint32),
             pending=np.empty((n_rows + 1, 4), np.int64),
-            totals=np.empty(data.n_classes),
-            below=np.empty(data.n_classes),
-            histogram=np.zeros((n_ranks, data.n_classes)),
+            totals=np.empty(data.n_classes, np.int64),
+            below=np.empty(data.n_classes, np.int64),
+            histogram=np.zeros(n_ranks * data.n_classes, np.uint32),
             sizes=np.zeros(n_ranks, np.uint32),
             marks=np.zeros(n_ranks // 64 + 1, np.uint64),
             marked_words=np.zeros(n_ranks // 64**2 + 1, np.uint64),

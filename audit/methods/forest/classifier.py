@@ -10,7 +10,8 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import issparse
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.ensemble import RandomForestClassifier
-from sklearn.utils import Tags, check_random_state, get_tags
+from sklearn.utils import Tags, check_random_state
+from sklearn.utils._param_validation import validate_parameter_constraints
 from sklearn.utils.class_weight import compute_class_weight, compute_sample_weight
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import _check_sample_weight, check_is_fitted, validate_data
@@ -19,15 +20,19 @@ from audit.methods.forest.arrays import Floats, Settings, Training, Trees, Works
 from audit.methods.forest.mode import record, reference_forced
 
 # The kernels have these settings at their default values only.
-_FIXED = {
-    "min_weight_fraction_leaf": 0.0,
-    "max_leaf_nodes": None,
-    "min_impurity_decrease": 0.0,
-    "oob_score": False,
-    "warm_start": False,
-    "ccp_alpha": 0.0,
-    "max_samples": None,
-}
+_FIXED = frozenset(
+    {
+        "min_weight_fraction_leaf",
+        "max_leaf_nodes",
+        "min_impurity_decrease",
+        "oob_score",
+        "warm_start",
+        "ccp_alpha",
+        "max_samples",
+        "monotonic_cst",
+    }
+)
+_ACCEPTED = {"dtype": np.float32, "accept_sparse": "csr", "ensure_all_finite": "allow-nan"}
 
 
 class CompiledForest(ClassifierMixin, BaseEstimator):
@@ -37,9 +42,10 @@ class CompiledForest(ClassifierMixin, BaseEstimator):
     for tree. It runs on one thread and prints nothing, whatever `n_jobs` and `verbose` say.
 
     scikit-learn's own forest is fitted instead, and kept as `forest_`, when `reference` is set,
-    when the training data is sparse or has missing values or several targets, and when any of
-    these leaves its default: `min_weight_fraction_leaf`, `max_leaf_nodes`, `min_impurity_decrease`,
-    `oob_score`, `warm_start`, `ccp_alpha`, `max_samples`, `monotonic_cst`.
+    when the training data is sparse or has missing values or several targets, for sample weights
+    without the bootstrap, and when any of these leaves its default: `min_weight_fraction_leaf`,
+    `max_leaf_nodes`, `min_impurity_decrease`, `oob_score`, `warm_start`, `ccp_alpha`,
+    `max_samples`, `monotonic_cst`.
     """
 
     _parameter_constraints: ClassVar[dict[str, Any]] = {
@@ -146,11 +152,19 @@ class CompiledForest(ClassifierMixin, BaseEstimator):
         return hasattr(self, "forest_")
 
     def __sklearn_tags__(self) -> Tags:
-        return get_tags(RandomForestClassifier())
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = tags.input_tags.allow_nan = True
+        tags.target_tags.multi_output = tags.classifier_tags.multi_label = True
+        return tags
 
     def _prepare(self, X: Any, y: Any, sample_weight: Any) -> Training | None:
         """Check the parameters and the data; encode the data if the kernels can take both."""
-        self._validate_params()
+        changed = {
+            name: value
+            for name, default in _DEFAULTS.items()
+            if type(value := getattr(self, name)) is not type(default) or value != default
+        }
+        validate_parameter_constraints(self._parameter_constraints, changed, type(self).__name__)
         if _is_plain(X) and _are_plain_labels(y, len(X)):
             X, y = validate_data(self, X.astype(np.float32), y, skip_check_array=True)
         else:
@@ -159,8 +173,8 @@ class CompiledForest(ClassifierMixin, BaseEstimator):
         if (
             self.reference
             or reference_forced()
-            or self.monotonic_cst is not None
-            or any(getattr(self, name) != value for name, value in _FIXED.items())
+            or any(np.any(changed[name] != _DEFAULTS[name]) for name in _FIXED & changed.keys())
+            or (sample_weight is not None and not self.bootstrap)
             or issparse(X)
             or y.ndim > 1
             or np.isnan(X).any()
@@ -229,7 +243,7 @@ class CompiledForest(ClassifierMixin, BaseEstimator):
         return np.array(X.toarray() if issparse(X) else X, np.float32, order="C")
 
 
-_ACCEPTED = {"dtype": np.float32, "accept_sparse": "csr", "ensure_all_finite": "allow-nan"}
+_DEFAULTS = CompiledForest().get_params()
 
 
 def _is_plain(X: Any) -> bool:

@@ -34,49 +34,49 @@ def _random_below(work: Workspace, limit: int) -> np.uint64:
 
 @kernel
 def _tally(data: Training, work: Workspace, rows: Indices) -> None:
-    """Sum the weight of each class among the rows."""
+    """Count the draws of each class among the rows."""
     if data.n_classes == 2:
-        first = second = 0.0
+        both = second = 0
         for row in rows:
-            share = work.weights[row] * data.labels[row]
-            first += work.weights[row] - share
-            second += share
-        work.totals[0], work.totals[1] = first, second
+            both += work.draws[row]
+            second += work.draws[row] * data.labels[row]
+        work.totals[0], work.totals[1] = both - second, second
     else:
-        work.totals[:] = 0.0
+        work.totals[:] = 0
         for row in rows:
-            work.totals[data.labels[row]] += work.weights[row]
+            work.totals[data.labels[row]] += work.draws[row]
 
 
 @kernel
 def _bootstrap(work: Workspace) -> None:
     """Count how often each row is drawn. As in scikit-learn, weights set the odds of a draw."""
-    n_rows = len(work.weights)
-    work.weights[:] = 0.0
+    n_rows = len(work.draws)
+    work.draws[:] = 0
     if len(work.cumulative) == 0:
         for _ in range(n_rows):
-            work.weights[_random_below(work, n_rows)] += 1.0
+            work.draws[_random_below(work, n_rows)] += 1
     else:
         for _ in range(n_rows):
             point = (_random_bits(work) >> u64(11)) * 2.0**-53 * work.cumulative[-1]
-            work.weights[np.searchsorted(work.cumulative[:-1], point, side="right")] += 1.0
+            work.draws[np.searchsorted(work.cumulative[:-1], point, side="right")] += 1
 
 
 @kernel
 def _draw_rows(data: Training, settings: Settings, work: Workspace) -> int:
-    """Set a new tree's weights, list the rows that have any, and return their number."""
+    """Draw and list a new tree's rows, weigh its classes, and return the number of rows."""
     if settings.bootstrap:
         _bootstrap(work)
+    else:
+        for row, label in enumerate(data.labels):
+            work.draws[row], work.scale[label] = data.weights[row] > 0, data.weights[row]
     n_drawn = 0
-    for row in range(len(work.weights)):
-        if not settings.bootstrap:
-            work.weights[row] = data.weights[row]
+    for row in range(len(work.draws)):
         work.rows[u64(n_drawn)] = row
-        n_drawn += work.weights[row] > 0
+        n_drawn += work.draws[row] > 0
     if settings.balance_each_tree:
         _tally(data, work, work.rows[:n_drawn])
-        for row in work.rows[:n_drawn]:
-            work.weights[row] /= work.totals[data.labels[row]]
+        for label in range(data.n_classes):
+            work.scale[label] = 1 / max(1, work.totals[label])
     return n_drawn
 
 
@@ -91,22 +91,22 @@ def _list_bits(word: np.uint64, offset: np.uint64, into: Indices, count: int) ->
 
 @kernel
 def _fill_histogram(data: Training, work: Workspace, rows: Indices, column: int) -> int:
-    """Sum the rows' weights by rank and class, list the occupied ranks, and return their number.
+    """Count the rows' draws by rank and class, list the occupied ranks, and return their number.
 
     Reading the ranks off a bit set puts them in order without a sort, and without a walk over
     the many ranks that a small node leaves empty.
     """
-    ranks = data.ranks[column]
+    ranks, stride = data.ranks[column], u64(data.n_classes)
     if data.n_ranks[column] <= WORD:
         word = u64(0)
         for row in rows:
             rank = ranks[row]
-            work.histogram[rank, data.labels[row]] += work.weights[row]
+            work.histogram[rank * stride + data.labels[row]] += work.draws[row]
             word |= ONE << rank
         return int(_list_bits(word, u64(0), work.occupied, 0))
     for row in rows:
         rank = ranks[row]
-        work.histogram[rank, data.labels[row]] += work.weights[row]
+        work.histogram[rank * stride + data.labels[row]] += work.draws[row]
         work.marks[rank // WORD] |= ONE << (rank % WORD)
         work.marked_words[rank // WORD // WORD] |= ONE << (rank // WORD % WORD)
     count = 0
@@ -157,15 +157,17 @@ def _best_cut(
 ) -> tuple[float, int]:
     """The purity and place of the best allowed cut. Empties the histogram."""
     best, best_cut = -np.inf, 0
-    work.below[:] = 0.0
+    work.below[:] = 0
     for cut in range(count):
-        rank, allowed = work.occupied[cut], start <= cut < stop
+        allowed = start <= cut < stop
         left = right = left_terms = right_terms = 0.0
-        for label in range(len(work.totals)):
-            work.below[label] += work.histogram[rank, label]
-            work.histogram[rank, label] = 0.0
+        for label, scale in enumerate(work.scale):
+            cell = u64(work.occupied[cut] * len(work.scale) + label)
+            work.below[label] += work.histogram[cell]
+            work.histogram[cell] = 0
             if allowed:
-                below, above = work.below[label], work.totals[label] - work.below[label]
+                below = scale * work.below[label]
+                above = scale * (work.totals[label] - work.below[label])
                 left, left_terms = left + below, left_terms + _term(below, entropy)
                 right, right_terms = right + above, right_terms + _term(above, entropy)
         if allowed:
@@ -179,13 +181,15 @@ def _best_cut(
 def _best_binary_gini_cut(work: Workspace, count: int, start: int, stop: int) -> tuple[float, int]:
     """`_best_cut` for the commonest case, with its sums in registers and a single division."""
     best, best_cut = -np.inf, 0
-    total_a, total_b = work.totals[0], work.totals[1]
-    a = b = 0.0
+    scale_a, scale_b = work.scale[0], work.scale[1]
+    total_a, total_b = scale_a * work.totals[0], scale_b * work.totals[1]
+    below_a = below_b = 0
     for cut in range(count):
-        rank = work.occupied[cut]
-        a += work.histogram[rank, 0]
-        b += work.histogram[rank, 1]
-        work.histogram[rank, 0] = work.histogram[rank, 1] = 0.0
+        cell = u64(2) * work.occupied[cut]
+        below_a += work.histogram[cell]
+        below_b += work.histogram[cell + ONE]
+        work.histogram[cell] = work.histogram[cell + ONE] = 0
+        a, b = scale_a * below_a, scale_b * below_b
         c, d = total_a - a, total_b - b
         purity = -2 * (a * b * (c + d) + c * d * (a + b)) / ((a + b) * (c + d))
         if (purity > best) & (start <= cut) & (cut < stop):
@@ -235,13 +239,13 @@ def _partition(ranks: Indices, rows: Indices, low: int) -> int:
 
 
 @kernel
-def _describe(totals: Floats, entropy: bool) -> tuple[float, float, int]:
-    """A node's weight, purity and number of classes."""
+def _describe(work: Workspace, entropy: bool) -> tuple[float, float, int]:
+    """The current node's weight, purity and number of classes."""
     weight, terms, n_present = 0.0, 0.0, 0
-    for total in totals:
-        weight += total
-        terms += _term(total, entropy)
-        n_present += total > 0
+    for label, scale in enumerate(work.scale):
+        weight += scale * work.totals[label]
+        terms += _term(scale * work.totals[label], entropy)
+        n_present += work.totals[label] > 0
     return weight, _purity(terms, weight, entropy), n_present
 
 
@@ -265,7 +269,7 @@ def _grow_tree(
         node, start, stop, depth = u64(entry[0]), entry[1], entry[2], entry[3]
         rows = work.rows[start:stop]
         _tally(data, work, rows)
-        weight, before, n_present = _describe(work.totals, settings.entropy)
+        weight, before, n_present = _describe(work, settings.entropy)
         after = -np.inf
         if n_present > 1 and depth < settings.max_depth and len(rows) >= settings.min_split:
             after, column, low, high = _best_split(data, settings, work, rows)
@@ -273,7 +277,7 @@ def _grow_tree(
             trees.column[node], trees.threshold[node] = 0, np.inf
             trees.left[node], trees.missing_right[node] = node, False
             for label in range(data.n_classes):
-                trees.shares[node, label] = work.totals[label] / weight
+                trees.shares[node, label] = work.scale[label] * work.totals[label] / weight
             continue
         n_left = _partition(data.ranks[column], rows, low)
         values = data.values[column]
