@@ -23,8 +23,8 @@ def activate(layer: Any, values: Floats) -> None:
     a, b = layer.a, layer.b
     if layer.curve == Curve.RECTIFIER:
         for i in range(len(values)):
-            x = values[i]
-            values[i] = x if x > ZERO else a * x
+            # As a sum, because a choice that may keep x compiles to a slow masked store.
+            values[i] = max(values[i], ZERO) + a * min(values[i], ZERO)
     elif layer.curve == Curve.EXPONENTIAL:
         for i in range(len(values)):
             x = values[i]

@@ -131,6 +131,7 @@ class ConvNetClassifier(
         from audit.methods.network.passes import forward, train
 
         self._validate_params()
+        self.__dict__.pop("network_", None)  # a refit that fails must not leave the old network
         table, y = validate_data(self, X, y, dtype=np.float32)
         check_classification_targets(y)
         self.classes_, labels = np.unique(y, return_inverse=True)
@@ -203,13 +204,14 @@ class ConvNetClassifier(
 
         check_is_fitted(self)
         images = self._images(validate_data(self, X, dtype=np.float32, reset=False))
+        network = Network._make(map(np.array, self.network_))  # copied: a memory map is read-only
         line, size = (-2, "inputs") if hidden else (-1, "units")
-        values = np.empty((len(images), self.network_.layers[-1][size]))
-        batch = new_batch(self.network_, _PREDICTION_ROWS)
+        values = np.empty((len(images), network.layers[-1][size]))
+        batch = new_batch(network, _PREDICTION_ROWS)
         by_row = batch.values[line].reshape(-1, batch.width).T
         for start in range(0, len(images), _PREDICTION_ROWS):
             rows = np.arange(start, min(start + _PREDICTION_ROWS, len(images)))
-            forward(self.network_, batch, images, rows, False, 0.0, 0)
+            forward(network, batch, images, rows, False, 0.0, 0)
             values[rows] = by_row[: len(rows), : values.shape[1]]
         if not np.isfinite(values).all():
             raise InputError(

@@ -12,10 +12,11 @@ from numba import njit, types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
-# No flag assumes finite values: divergence must be able to show itself as NaN.
-kernel = njit(cache=True, nogil=True, error_model="numpy", fastmath={"contract", "nsz"})
-# A sum vectorises only if its terms may be reordered.
-reduction = njit(cache=True, nogil=True, error_model="numpy", fastmath={"contract", "reassoc"})
+# Kernels allocate nothing, so they can do without reference counts (`_nrt`), which cost an atomic
+# operation for each slice. No fastmath flag assumes finite values: divergence must show as NaN.
+_OPTIONS = {"cache": True, "nogil": True, "error_model": "numpy", "_nrt": False}
+kernel = njit(fastmath={"contract", "nsz"}, **_OPTIONS)
+reduction = njit(fastmath={"contract", "reassoc"}, **_OPTIONS)  # a sum vectorises only if reordered
 
 ZERO, ONE = np.float32(0), np.float32(1)  # a bare literal would widen the arithmetic to float64
 _TINY = np.float32(1e-16)  # a thousandth of its square is still a normal float32
@@ -95,8 +96,9 @@ def add_outer(_: Any, tile: Any, left: Any, right: Any) -> Any:
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         result = args[0]
-        for i, a in enumerate(cgutils.unpack_tuple(builder, args[1])):
-            for j, b in enumerate(cgutils.unpack_tuple(builder, args[2])):
+        # Finishing with each of `right` in turn lets a 3 × 4 tile work in AVX2's 16 registers.
+        for j, b in enumerate(cgutils.unpack_tuple(builder, args[2])):
+            for i, a in enumerate(cgutils.unpack_tuple(builder, args[1])):
                 product = builder.fmul(a, b, flags=["contract"])
                 old = builder.extract_value(result, [i, j])
                 new = builder.fadd(old, product, flags=["contract"])
@@ -107,19 +109,31 @@ def add_outer(_: Any, tile: Any, left: Any, right: Any) -> Any:
 
 
 @intrinsic
-def totals(_: Any, vectors: Any) -> Any:
-    """The sum of each of four vectors. Folding them together shares the shuffles."""
+def store_totals(_: Any, array: Any, start: Any, room: Any, vectors: Any) -> Any:
+    """Store the sum of each of four vectors from array[start] on, but no more than `room` sums."""
 
-    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        def fold(a: Any, b: Any, left: list[int], gap: int) -> Any:
-            right = [lane + gap for lane in left]
-            return builder.fadd(_shuffle(builder, a, b, left), _shuffle(builder, a, b, right))
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        sums = _totals(builder, *cgutils.unpack_tuple(builder, args[3]))
+        address = _address(context, builder, signature, args)
+        with builder.if_else(builder.icmp_signed(">=", args[2], args[2].type(4))) as (whole, part):
+            with whole:
+                builder.store(sums, builder.bitcast(address, sums.type.as_pointer()), align=4)
+            with part:
+                for lane in map(args[2].type, range(3)):
+                    with builder.if_then(builder.icmp_signed("<", lane, args[2])):
+                        total = builder.extract_element(sums, lane)
+                        builder.store(total, builder.gep(address, [lane]))
 
-        a, b, c, d = cgutils.unpack_tuple(builder, args[0])
-        pairs = [0, 2, 8, 10, 4, 6, 12, 14]
-        halves = fold(fold(a, b, pairs, 1), fold(c, d, pairs, 1), pairs, 1)
-        sums = fold(halves, halves, [0, 1, 2, 3], 4)
-        scalars = [builder.extract_element(sums, cgutils.int32_t(lane)) for lane in range(4)]
-        return context.make_tuple(builder, signature.return_type, scalars)
+    return types.none(array, types.intp, types.intp, vectors), build
 
-    return types.UniTuple(types.float32, 4)(vectors), build
+
+def _totals(builder: Any, a: Any, b: Any, c: Any, d: Any) -> Any:
+    """The four vectors' sums as one short vector. Folding them together shares the shuffles."""
+
+    def fold(x: Any, y: Any, left: list[int], gap: int) -> Any:
+        right = [lane + gap for lane in left]
+        return builder.fadd(_shuffle(builder, x, y, left), _shuffle(builder, x, y, right))
+
+    singles, pairs = [0, 8, 1, 9, 4, 12, 5, 13], [0, 1, 8, 9, 4, 5, 12, 13]
+    halves = fold(fold(a, b, singles, 2), fold(c, d, singles, 2), pairs, 2)
+    return fold(halves, halves, [0, 1, 2, 3], 4)

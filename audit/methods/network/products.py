@@ -13,7 +13,7 @@ from audit.methods.network.compiler import (
     kernel,
     load,
     store,
-    totals,
+    store_totals,
     zeros,
 )
 from audit.methods.network.layout import BLOCK, OUTSIDE, Floats, Indices
@@ -68,34 +68,34 @@ def correlate(
     """out[tap, unit, input] = Σ deltas[unit, cell, row] · x[input, wiring[cell, tap], row]."""
     cells, taps = wiring.shape
     line = cells * width
-    for i0 in range(0, inputs, 4):
-        i1, i2, i3 = min(i0 + 1, inputs - 1), min(i0 + 2, inputs - 1), min(i0 + 3, inputs - 1)
-        for u0 in range(0, units, 3):
-            u1, u2 = min(u0 + 1, units - 1), min(u0 + 2, units - 1)
+    for u0 in range(0, units, 3):
+        u1, u2 = min(u0 + 1, units - 1), min(u0 + 2, units - 1)
+        for i0 in range(0, inputs, 4):
+            i1, i2, i3 = min(i0 + 1, inputs - 1), min(i0 + 2, inputs - 1), min(i0 + 3, inputs - 1)
             for tap in range(taps):
                 tile = _empty_tile()
                 for cell in range(cells):
                     if wiring[cell, tap] == OUTSIDE:
                         continue
-                    for step in range(width // LANES):
-                        to = cell * width + step * LANES
-                        at = wiring[cell, tap] * width + step * LANES
-                        left = (
-                            load(deltas, u0 * line + to),
-                            load(deltas, u1 * line + to),
-                            load(deltas, u2 * line + to),
-                        )
-                        right = (
-                            load(x, i0 * line + at),
-                            load(x, i1 * line + at),
-                            load(x, i2 * line + at),
-                            load(x, i3 * line + at),
-                        )
-                        tile = add_outer(tile, left, right)
-                columns = (i0, i1, i2, i3)
-                _store_totals(out, (tap * units + u0) * inputs, columns, tile[0])
-                _store_totals(out, (tap * units + u1) * inputs, columns, tile[1])
-                _store_totals(out, (tap * units + u2) * inputs, columns, tile[2])
+                    for row in range(0, width, BLOCK):
+                        for lane in range(0, BLOCK, LANES):
+                            to = cell * width + row + lane
+                            at = wiring[cell, tap] * width + row + lane
+                            left = (
+                                load(deltas, u0 * line + to),
+                                load(deltas, u1 * line + to),
+                                load(deltas, u2 * line + to),
+                            )
+                            right = (
+                                load(x, i0 * line + at),
+                                load(x, i1 * line + at),
+                                load(x, i2 * line + at),
+                                load(x, i3 * line + at),
+                            )
+                            tile = add_outer(tile, left, right)
+                store_totals(out, (tap * units + u0) * inputs + i0, inputs - i0, tile[0])
+                store_totals(out, (tap * units + u1) * inputs + i0, inputs - i0, tile[1])
+                store_totals(out, (tap * units + u2) * inputs + i0, inputs - i0, tile[2])
 
 
 @kernel
@@ -115,9 +115,3 @@ def _store_block(out: Floats, at: int, block: Any) -> None:
     store(out, at + LANES, block[1])
     store(out, at + 2 * LANES, block[2])
     store(out, at + 3 * LANES, block[3])
-
-
-@kernel
-def _store_totals(out: Floats, at: int, columns: tuple[int, ...], block: Any) -> None:
-    a, b, c, d = columns
-    out[at + a], out[at + b], out[at + c], out[at + d] = totals(block)
