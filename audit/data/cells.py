@@ -42,12 +42,14 @@ def is_number(text: str) -> bool:
 
 
 def _number(text: str, mark: Mark) -> float | None:
+    if len(text) <= _EXACT_DIGITS and text.isdecimal():  # The commonest cell, and so the quickest.
+        return float(text)
     text = text.replace("−", "-")
     if len(text) > _LONGEST_NUMBER or not _NUMBER[mark].fullmatch(text):
         return None
     if mark == "," and text.count(",") > 1:
         return None
-    digits = text if text.isdigit() else re.sub(rf"[^\d{mark}eE+-]", "", text).replace(",", ".")
+    digits = re.sub(rf"[^\d{mark}eE+-]", "", text).replace(",", ".")
     return float(digits) if abs(float(digits)) < np.inf else None
 
 

@@ -83,6 +83,9 @@ class Column:
         codes = np.where(self.present, np.searchsorted(distinct, self.values), np.nan)
         return Column(self.name, codes, tuple(map(self.label, distinct)))
 
+    def labels_in(self, rows: Mask) -> tuple[str, ...]:
+        return self.take(np.flatnonzero(rows)).as_labels().levels
+
     def among(self, labels: Iterable[str]) -> Mask:
         labelled = self.as_labels()
         return np.isin(labelled.values, codes_among(labelled.levels, labels))

@@ -12,12 +12,15 @@ from audit.data.column import Codes, Column, Floats, Mask
 from audit.data.copies import equal_rows
 from audit.data.dataset import Dataset, open_file
 from audit.data.sources import Access, locate
+from audit.errors import InputError
 from audit.spec.card import Card
 
 LEAST_PATIENTS = 20
 TIMES_CHANCE = 10
 LEAST_COLUMNS = 3
 _LEAST_LIKENESS = 0.03
+_LEAST_SHARE = 0.02
+"""Of an original's rows. A small file should not have to wait for a large original."""
 _DECIMALS = 4
 
 Pair = tuple[Floats, Floats]
@@ -46,9 +49,9 @@ def recognise(dataset: Dataset, cards: Iterable[Card], access: Access) -> list[R
     shares = [_shares(column) for column in numbers]
     recognitions = []
     for card in cards:
-        if not card.fingerprint or not (path := locate(card, access)):
+        worth_reading = card.fingerprint and dataset.rows >= _LEAST_SHARE * card.rows
+        if not worth_reading or not (original := _at_hand(card, access)):
             continue
-        original = open_file(path, card)
         pairs = _counterparts(numbers, shares, [original.column(n) for n in card.fingerprint])
         # A copy may lack one of the measurements, or have it in other units.
         for chosen in (pairs, *combinations(pairs, max(len(pairs) - 1, 0))):
@@ -60,6 +63,14 @@ def recognise(dataset: Dataset, cards: Iterable[Card], access: Access) -> list[R
 
 def committed_cards() -> list[Card]:
     return [card for card in bundled_cards().values() if card.wheel is None]
+
+
+def _at_hand(card: Card, access: Access) -> Dataset | None:
+    try:
+        path = locate(card, access)
+    except InputError:  # Another file of that name. It is an error only for those who use it.
+        return None
+    return open_file(path, card) if path else None
 
 
 def _rounded(column: Column) -> Floats:

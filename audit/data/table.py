@@ -124,10 +124,8 @@ def build_table(tasks: Sequence[Task]) -> Table:
     classes = target.levels
     if first.positive is not None:
         y = np.concatenate([np.asarray(task.positive, np.int64) for task in tasks])[rows]
-        classes = tuple(
-            "/".join(first.target.take(np.flatnonzero(first.positive == side)).as_labels().levels)
-            for side in (False, True)
-        )
+        sides = (~first.positive, first.positive)
+        classes = tuple("/".join(first.target.labels_in(side)) for side in sides)
 
     copy_of, group = first.copy_of, first.group
     if last is not first:

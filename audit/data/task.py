@@ -34,6 +34,11 @@ class Task:
     """The usable rows, or the sample of them."""
     notes: tuple[str, ...]
 
+    @property
+    def complete(self) -> Mask:
+        """The rows that lack nothing in any column, used or not."""
+        return np.all([column.present for column in self.dataset.columns], axis=0)
+
 
 def choose(data: Data, dataset: Dataset, like: Task | None = None) -> Task:
     """`like` is the training file's task, when this file is its external test set."""
