@@ -1,0 +1,45 @@
+"""The small phrases that the checks' sentences are made of."""
+
+from collections.abc import Iterable, Sequence
+
+from audit.stats.arithmetic.decide import Scores
+from audit.stats.metrics import METRICS
+from audit.stats.printed import Printed
+
+
+def listed(items: Iterable[str], last: str = "and") -> str:
+    *others, final = dict.fromkeys(items)
+    return f"{', '.join(others)} {last} {final}" if others else final
+
+
+def sentence(text: str) -> str:
+    return f"{text[0].upper()}{text[1:]}."
+
+
+def labels(names: Iterable[str]) -> str:
+    return listed(METRICS[name].label for name in names)
+
+
+def quoted(scores: Scores, names: Iterable[str]) -> str:
+    """Such as 'accuracy 82% and error rate 5%'."""
+    return listed(f"{METRICS[name].label} {scores[name].text}" for name in names)
+
+
+def reprinted(value: float, like: Printed) -> str:
+    """With the digits and the per cent sign of a printed number."""
+    decimals = len(str(like.unit.denominator)) - 1
+    return f"{value:.{decimals - 2}%}" if "%" in like.text else f"{value:.{decimals}f}"
+
+
+def under(readings: Sequence[str]) -> str:
+    return f"under the reading{'s' * (len(readings) > 1)} {listed(map(repr, readings))}"
+
+
+def left_out(names: Sequence[str]) -> str:
+    """A sentence to append, for metrics that need more than the predicted labels."""
+    if not names:
+        return ""
+    verb, pronoun = ("are", "them") if len(names) > 1 else ("is", "it")
+    return " " + sentence(
+        f"{labels(names)} {verb} left out: no confusion matrix determines {pronoun}"
+    )
