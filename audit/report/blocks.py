@@ -24,6 +24,9 @@ class Link:
 Span = str | Styled | Link | Outcome
 Line = Span | tuple[Span, ...]
 
+_LONG_TABLE = 10
+_SHORT_CELL = 24
+
 
 def strong(text: str) -> Span:
     return text and Styled("strong", text)
@@ -56,6 +59,12 @@ class Table:
     plot: RangePlot | None = None
     """One strip for each row, drawn from the numbers in that row."""
 
+    @property
+    def terse(self) -> bool:
+        """Every cell is a word or a number, so the table needs little room."""
+        cells = (cell for row in self.rows for cell in row)
+        return not self.plot and all(isinstance(c, str) and len(c) <= _SHORT_CELL for c in cells)
+
 
 @dataclass(frozen=True)
 class Figures:
@@ -80,8 +89,6 @@ class Section:
 
 
 Block = Paragraph | Items | Table | Figures | Fold | Section
-
-_LONG_TABLE = 10
 
 
 def section(title: str, blocks: Sequence[Block]) -> list[Block]:

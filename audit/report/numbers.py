@@ -32,9 +32,11 @@ class Style:
         interval = f" ({self._ends(score.interval)})" if score.interval else ""
         return self.value(score.estimate) + interval
 
-    def difference(self, value: float, interval: Interval) -> str:
-        middle, low, high = (self._digits(v, sign="+") for v in (value, *interval))
-        return f"{middle}{' points' * self.percent} ({low} to {high})"
+    def difference(self, value: float) -> str:
+        return self._digits(value, sign="+") + " points" * self.percent
+
+    def difference_range(self, interval: Interval) -> str:
+        return " to ".join(self._digits(end, sign="+") for end in interval)
 
     def _ends(self, interval: Interval) -> str:
         return ("–" if interval[0] >= 0 else " to ").join(map(self._digits, interval))

@@ -34,7 +34,7 @@ _HEADINGS = ("Printed", "Leak-free (95%)", "Chance range", "Verdict")
 
 def paper_view(paper: PaperResult, provenance: Provenance) -> RenderableType:
     claims = [part for claim in paper.claims for part in (*_claim(claim), Text())]
-    arithmetic = [
+    arithmetic: list[RenderableType] = [
         _labelled(claim.id, _arithmetic(claim.arithmetic_detail))
         for claim in paper.claims
         if claim.arithmetic_detail and claim.arithmetic == "inconsistent"
@@ -75,10 +75,10 @@ def summary_view(result: Result) -> RenderableType:
         rows.append(_row(_text(paper.id, "bold"), *_numbers(score), _verdict(claim)))
         gist = wording.dotted(
             wording.metric_label(score.metric) if score else claim.statement,
+            wording.figures_from(claim),
             wording.consistent_with(claim),
-            wording.tally(paper.claims),
         )
-        rows.append(_indented(_text(gist, "dim")))
+        rows += [_indented(_text(said, "dim")) for said in (gist, wording.tally(paper.claims))]
     rows += [_row(_text(name, "bold"), *_numbers(None), Text("pending")) for name in result.pending]
     return _page(
         *_header("Paper"), *rows, Rule(style="dim"), *_provisional(result.provenance.quick)
@@ -98,7 +98,7 @@ def findings_view(findings: Sequence[Finding]) -> RenderableType:
     listed = [
         _labelled(wording.dotted(f.code, f.data, f.claim), [_text(f.message)]) for f in findings
     ]
-    return _page(*listed or [Text("No findings.")])
+    return _page(*listed) if listed else Text("No findings.")
 
 
 def gate_view(gate: GateResult) -> RenderableType:

@@ -183,8 +183,14 @@ def consistent_with(claim: ClaimResult) -> str:
     return next(reaching, "")
 
 
+def figures_from(claim: ClaimResult) -> str:
+    """Names the reading that is shown, unless it is the paper as stated."""
+    other = claim.scores and claim.reading not in (None, AS_STATED)
+    return f"figures for the reading '{claim.reading}'" if other else ""
+
+
 def margin_note(claim: ClaimResult) -> str:
-    return f"The margin is {claim.margin:g}: {claim.margin_reason}" if claim.margin_reason else ""
+    return f"Margin {claim.margin:g}. {claim.margin_reason}" if claim.margin_reason else ""
 
 
 def matrix(cells: Matrix) -> str:

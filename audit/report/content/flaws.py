@@ -47,9 +47,15 @@ def _explained(claim: ClaimResult) -> list[Block]:
         (strong(f"{_name(flaw)}."), flaw.message, aside(_trial(flaw)))
         for flaw in claim.explanations
     ]
+    reaching = [
+        (strong(f"Consistent with {wording.FLAWS[flaw.flaw]}."), flaw.message)
+        for flaw in claim.explanations
+        if flaw.reaches
+    ]
     several = len(claim.scores) > 1 and bool(every_score)
     return [
         *([_ladder(claim, score)] if score and every_score else []),
+        *items(reaching or ["None of the flaws that were tried reaches the printed values."]),
         *fold(
             "What was tried, flaw by flaw",
             [*items(tried), *[Table(("Flaw", "Metric", *_COLUMNS), every_score)] * several],
@@ -85,10 +91,10 @@ def _ladder(claim: ClaimResult, score: Score) -> Table:
     )
 
 
-def _cells(score: FlawedScore, style: Style) -> tuple[str, ...]:
+def _cells(score: FlawedScore, style: Style) -> tuple[Line, ...]:
     return (
         style.value(score.flawed),
-        style.difference(score.inflation, score.interval),
+        (style.difference(score.inflation), aside(style.difference_range(score.interval))),
         style.range(score.chance),
         style.value(score.shuffled),
     )

@@ -1,5 +1,7 @@
 """The whole report: the first screen, the guide, each paper, and the provenance."""
 
+from textwrap import shorten
+
 from audit.report import pick, wording
 from audit.report.blocks import (
     Block,
@@ -15,9 +17,10 @@ from audit.report.blocks import (
 )
 from audit.report.content.paper import paper_section
 from audit.report.content.scores import glance
-from audit.report.numbers import ABSENT, count
-from audit.spec.paper import AS_STATED
+from audit.report.numbers import count
 from audit.spec.result import PaperResult, Result
+
+_TITLE_LENGTH = 72
 
 
 def report(result: Result) -> Section:
@@ -25,11 +28,12 @@ def report(result: Result) -> Section:
     blocks: list[Block] = [
         Paragraph(
             f"An audit of {count(len(result.papers), 'paper')}, re-run so that no step that "
-            f"learns sees a test row. {wording.tally(claims)}.",
+            "learns sees a test row.",
             "lede",
         ),
         *notices(result),
         headlines(result, linked=True),
+        Paragraph(f"In all, {wording.tally(claims)}.", "note"),
         _guide(),
         *(
             paper_section(paper, _anchor(i), result.provenance.quick)
@@ -65,10 +69,8 @@ def _anchor(index: int) -> str:
 
 def _gist(paper: PaperResult) -> str:
     claim = pick.headline(paper)
-    reading = claim.reading not in (None, AS_STATED) and f"under the reading '{claim.reading}'"
-    return wording.dotted(
-        "" if claim.scores else claim.statement, reading, wording.consistent_with(claim)
-    )
+    title = shorten(paper.paper.title, _TITLE_LENGTH, placeholder=" …")
+    return wording.dotted(title, "" if claim.scores else claim.statement)
 
 
 def _guide() -> Section:
@@ -78,9 +80,13 @@ def _guide() -> Section:
         "Each method was rebuilt from its paper's description, so a gap may come from something "
         "that the paper leaves unsaid. A verdict is about a number, never about its authors."
     )
-    return Section(
-        "How to read this", [Paragraph(fairness), Items(outcomes, "terms"), Items(terms, "terms")]
-    )
+    blocks: list[Block] = [
+        Paragraph(fairness),
+        Items(outcomes, "terms"),
+        Paragraph("The tables and plots use these terms."),
+        Items(terms, "terms"),
+    ]
+    return Section("How to read this", blocks)
 
 
 def _provenance(result: Result) -> Section:
@@ -93,11 +99,10 @@ def _provenance(result: Result) -> Section:
         "Code": run.code and Styled("code", run.code),
         "Versions": ", ".join(f"{name} {version}" for name, version in run.versions.items()),
     }
-    inputs: list[tuple[Line, Line]] = []
-    for paper in result.papers:
-        inputs.append(((paper.id, aside("claim file")), paper.sha256))
-    for source in dict.fromkeys((s.name, s.rows, s.sha256) for p in result.papers for s in p.data):
-        name, rows, digest = source
-        inputs.append(((name, aside(f"data, {count(rows, 'row')}")), digest or ABSENT))
+    sources = {(s.name, s.rows, s.sha256): s for paper in result.papers for s in paper.data}
+    inputs: list[tuple[Line, Line]] = [
+        *(((paper.id, aside("claim file")), paper.sha256) for paper in result.papers),
+        *(((s.name, aside(f"data, {count(s.rows, 'row')}")), s.sha256) for s in sources.values()),
+    ]
     listed = Items([(strong(f"{name}:"), fact) for name, fact in facts.items() if fact])
     return Section("Provenance", [listed, Table(("Input", "SHA-256"), inputs)], role="paper")

@@ -83,7 +83,7 @@ def _arithmetic(paper: PaperResult) -> list[Block]:
     return [
         *([Table(columns, failed)] if failed else []),
         *fold(
-            f"No inconsistency found in {count(len(rest), 'claim')}",
+            f"Consistent or not checked: {count(len(rest), 'claim')}",
             [Table(columns, rest)] if rest else [],
         ),
     ]
@@ -167,10 +167,10 @@ def _comparisons(paper: PaperResult) -> list[Block]:
 
 
 def _compared(pair: Comparison) -> tuple[Line, ...]:
-    median = pair.median_mcnemar
+    median, style = pair.median_mcnemar, Style.of(pair.metric)
     return (
         (f"{pair.a} against {pair.b}", aside(wording.metric_label(pair.metric))),
-        Style.of(pair.metric).difference(pair.difference, pair.interval),
+        (style.difference(pair.difference), aside(style.difference_range(pair.interval))),
         p_value(pair.p),
         str(median.only_a),
         str(median.only_b),

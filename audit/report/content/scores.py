@@ -31,13 +31,14 @@ def glance(
     rows: list[Sequence[Line]] = []
     strips, shown = [], []
     for label, name, claim in claims:
+        verdict = (*badges(claim), aside(_qualifier(claim)))
         if score := pick.deciding_score(claim):
             metric = wording.metric_label(score.metric)
-            rows.append((name, badges(claim), (score.printed, aside(metric)), *_rerun(score)))
+            rows.append((name, verdict, (score.printed, aside(metric)), *_rerun(score)))
             strips.append(strip(f"{label}: {metric}", score))
             shown.append(score)
         else:
-            rows.append((name, badges(claim), ABSENT, ABSENT, ABSENT))
+            rows.append((name, verdict, ABSENT, ABSENT, ABSENT))
             strips.append(Strip(label))
     rows += [(paper, wording.PENDING, ABSENT, ABSENT, ABSENT) for paper in pending]
     strips += [Strip(paper) for paper in pending]
@@ -71,6 +72,10 @@ def strip(label: str, score: Score) -> Strip:
     if score.estimate is None:
         return Strip(label)
     return Strip(label, score.value, score.estimate, score.interval, score.chance)
+
+
+def _qualifier(claim: ClaimResult) -> str:
+    return wording.dotted(wording.consistent_with(claim), wording.figures_from(claim))
 
 
 def _rerun(score: Score) -> tuple[str, str]:

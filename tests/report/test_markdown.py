@@ -1,0 +1,34 @@
+from markdown_it import MarkdownIt
+
+from audit.judge.gate import gate
+from audit.report.markdown import headline_table, step_summary
+
+
+def test_the_headline_table_has_a_row_for_each_paper_and_stands_alone(result):
+    _, _, *rows = headline_table(result).splitlines()
+    assert len(rows) == len(result.papers)
+    assert all(part in rows[1] for part in ("Not reproduced", "over 98.38%", "78.1%", "67.1–87.1%"))
+    assert "](" not in "".join(rows)
+
+
+def test_a_quick_headline_table_says_that_it_is_provisional(result):
+    quick = result.model_copy(
+        update={"provenance": result.provenance.model_copy(update={"quick": True})}
+    )
+    assert "Provisional" in headline_table(quick)
+
+
+def test_the_step_summary_shows_failures_and_folds_the_rest(result):
+    shown, _, folded = step_summary(gate(result)).partition("<details>")
+    assert shown.startswith("## Gate failed: 2 of 6")
+    assert "swarm-search / headline" in shown
+    assert "hybrid / tree" in folded
+    assert "hybrid / tree" not in shown
+
+
+def test_a_strangers_text_adds_no_markup_to_the_step_summary(with_text):
+    def shape(text):
+        page = MarkdownIt("commonmark").enable("table").render(step_summary(gate(with_text(text))))
+        return page.count("<")
+
+    assert shape("<b> | [a](b)\n\n# c") == shape("word")
