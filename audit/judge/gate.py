@@ -1,5 +1,6 @@
 """The CI gate: which claims fail, by themselves or against a baseline."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -9,7 +10,7 @@ from pydantic import ValidationError
 from audit.errors import InputError, suggestion
 from audit.spec.gate import GateEntry, GateResult
 from audit.spec.paper import AS_STATED
-from audit.spec.result import VERDICTS, ClaimResult, Result
+from audit.spec.result import VERDICTS, ClaimResult, Result, Score
 
 DEFAULT_FAIL_ON = ("not_reproduced", "inconsistent")
 _REMAKE = "Make one with 'audit run --out DIR' and use DIR/results.json."
@@ -172,12 +173,20 @@ def _estimates(claim: ClaimResult) -> dict[str, float]:
 
     scored = {claim.reading: claim.scores} | {r.reading: r.scores for r in claim.readings}
     return {
-        f"leak-free {score.metric}{under(reading)}": score.estimate
+        f"leak-free {name}{under(reading)}": score.estimate
         for reading, scores in scored.items()
-        for score in scores
+        for name, score in _named(scores)
         if score.estimate is not None
     } | {
         f"{pair.metric} of {pair.a} minus {pair.b}{under(reading.reading)}": pair.difference
         for reading in claim.readings
         for pair in reading.comparisons
     }
+
+
+def _named(scores: Sequence[Score]) -> Iterator[tuple[str, Score]]:
+    """A metric can come twice, as the highest and the lowest validation score."""
+    seen: Counter[str] = Counter()
+    for score in scores:
+        seen[score.metric] += 1
+        yield score.metric + f" (score {seen[score.metric]})" * (seen[score.metric] > 1), score

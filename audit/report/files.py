@@ -59,7 +59,7 @@ def _replace(folder: Path, files: dict[str, str]) -> None:
     with TemporaryDirectory(prefix=".audit-", dir=folder) as staging:
         staged = {name: Path(staging, Path(name).name) for name in files}
         for name, path in staged.items():
-            path.write_text(files[name], encoding="utf-8", newline="\n")
+            path.write_text(files[name], encoding="utf-8", errors="backslashreplace", newline="\n")
         for name, path in staged.items():
             path.replace(folder / name)
 
@@ -80,10 +80,7 @@ def _is_flat(value: Any, in_list: bool = False) -> bool:
     """A scalar, a list of numbers or of pairs, or a list's item that holds only these."""
     if isinstance(value, dict):
         return not value or (in_list and all(map(_is_flat, value.values())))
-    if isinstance(value, list):
-        return in_list or all(isinstance(item, float) or _is_pair(item) for item in value)
+    if isinstance(value, list) and value and not in_list:
+        first = value[0]
+        return isinstance(first[0] if isinstance(first, list) and first else first, float)
     return True
-
-
-def _is_pair(value: Any) -> bool:
-    return isinstance(value, list) and all(isinstance(item, float) for item in value)

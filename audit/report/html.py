@@ -1,8 +1,41 @@
 """The report as one page, with no script and nothing to fetch."""
 
-from audit.report.blocks import Section
+from html import escape
+
+from markupsafe import Markup
+
+from audit.report import text
+from audit.report.blocks import Line, Link, Section, Span, Styled, spans
 from audit.report.templating import TEMPLATES
+from audit.report.wording import Outcome
+
+_TAGS = {"strong": "strong", "aside": "small", "code": "code"}
+_LONGEST_NUMBER = 22
+"""A table keeps text of up to this length on one line, so that no interval is split."""
 
 
 def html_report(report: Section) -> str:
-    return TEMPLATES.get_template("report.html.j2").render(report=report)
+    return TEMPLATES.get_template("report.html.j2").render(report=report, inline=_inline)
+
+
+def _inline(line: Line) -> Markup:
+    """Not a macro: a report has thousands of lines, and macro calls would take most of its time."""
+    return Markup(" ".join(map(_span, spans(line))))
+
+
+def _span(span: Span) -> str:
+    match span:
+        case str() if len(span) <= _LONGEST_NUMBER:
+            return f'<span class="whole">{_text(span)}</span>'
+        case str():
+            return _text(span)
+        case Outcome(symbol, label, tone):
+            return f'<span class="badge {tone}"><i aria-hidden="true">{symbol}</i>{label}</span>'
+        case Link(label, anchor):
+            return f'<a href="#{anchor}">{_text(label)}</a>'
+        case Styled(style, content):
+            return f"<{_TAGS[style]}>{_text(content)}</{_TAGS[style]}>"
+
+
+def _text(content: str) -> str:
+    return escape(text.line(content), quote=False)

@@ -5,7 +5,6 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from audit.report.blocks import spans
 from audit.report.text import line
 
 
@@ -23,4 +22,4 @@ TEMPLATES = Environment(
     keep_trailing_newline=True,
     auto_reload=False,
 )
-TEMPLATES.filters |= {"spans": spans, "kind": lambda node: type(node).__name__}
+TEMPLATES.filters["kind"] = lambda node: type(node).__name__

@@ -74,7 +74,7 @@ def summary_view(result: Result) -> RenderableType:
         score = pick.deciding_score(claim)
         rows.append(_row(_text(paper.id, "bold"), *_numbers(score), _verdict(claim)))
         gist = wording.dotted(
-            wording.metric_label(score.metric) if score else claim.statement,
+            wording.score_label(claim, score) if score else claim.statement,
             wording.figures_from(claim),
             wording.consistent_with(claim),
         )
@@ -122,7 +122,7 @@ def _claim(claim: ClaimResult) -> Iterator[RenderableType]:
     )
     yield _grid((sum(_SHARES[:-1]), _SHARES[-1]), (name, _verdict(claim)))
     for score in claim.scores:
-        yield _row(_indented(_text(wording.metric_label(score.metric))), *_numbers(score), Text())
+        yield _row(_indented(_text(wording.score_label(claim, score))), *_numbers(score), Text())
     if not claim.scores:
         yield _indented(_text(claim.statement))
     if claim.reason:
@@ -138,6 +138,7 @@ def _remarks(claim: ClaimResult) -> Iterator[str]:
         if s.flagged_from is not None
     ]:
         yield f"Flagged from: {', '.join(flagged)}."
+    yield from wording.score_notes(claim.scores)
     if len(claim.readings) > 1:
         verdicts = (
             f"{r.reading} {r.verdict}{' (shown)' * (r.reading == claim.reading)}"

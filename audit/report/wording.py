@@ -139,6 +139,15 @@ def metric_label(name: str) -> str:
     return METRICS[name].label if name in METRICS else name
 
 
+def score_label(claim: ClaimResult, score: Score) -> str:
+    """A validation score must not pass for a test score."""
+    return "validation " * (claim.kind == "validation") + metric_label(score.metric)
+
+
+def score_notes(scores: Iterable[Score]) -> list[str]:
+    return [f"{capital(metric_label(s.metric))} {s.printed}: {s.note}" for s in scores if s.note]
+
+
 def reading_label(reading: str) -> str:
     return "as stated" if reading == AS_STATED else reading
 
@@ -149,10 +158,15 @@ def byline(citation: Citation) -> str:
     )
 
 
+def _counted(verdict: Verdict) -> str:
+    unchanging = {"depends_on_reading": "depending on the reading", "error": "in error"}
+    return unchanging.get(verdict, OUTCOMES[verdict].label.lower())
+
+
 def tally(claims: Iterable[ClaimResult]) -> str:
     """Such as '5 claims: 3 reproduced, 1 lucky, 1 untestable'."""
     counts = Counter(claim.verdict for claim in claims)
-    parts = [f"{counts[v]} {OUTCOMES[v].label.lower()}" for v in VERDICTS if counts[v]]
+    parts = [f"{counts[v]} {_counted(v)}" for v in VERDICTS if counts[v]]
     parts += [f"{counts[None]} checked without a re-run"] if counts[None] else []
     return ": ".join(filter(None, (count(counts.total(), "claim"), ", ".join(parts))))
 

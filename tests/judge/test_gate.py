@@ -133,6 +133,13 @@ def test_estimates_are_compared_reading_by_reading():
     assert "under the reading 'y' moved" in entry.failures[0]
 
 
+def test_two_scores_of_one_metric_are_both_watched():
+    before = claim(scores=scores(0.85) + scores(0.5))
+    assert against(before, before).passed
+    assert not against(before, claim(scores=scores(0.95) + scores(0.5))).passed
+    assert not against(before, claim(scores=scores(0.85) + scores(0.6))).passed
+
+
 def test_a_rankings_difference_is_an_estimate_too():
     def ranking(difference):
         test = {"only_a": 1, "only_b": 1, "p": 1, "exact_p": 1}

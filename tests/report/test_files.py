@@ -22,7 +22,7 @@ def test_the_same_result_gives_the_same_bytes_whatever_was_there(result, with_te
 
 
 def test_the_files_are_the_three_reports_and_the_figures_shown(with_text, tmp_path):
-    write_reports(with_text("../<x>\x00"), tmp_path)
+    write_reports(with_text("../<x>\x00\ud800"), tmp_path)
     files = contents(tmp_path)
     figures = set(re.findall(r"\]\((figures/plot-\w+\.svg)\)", files["report.md"].decode()))
     assert set(files) == {"report.html", "report.md", "results.json", *figures}

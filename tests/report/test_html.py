@@ -82,12 +82,20 @@ def test_quick_and_unfinished_runs_say_so_before_any_result(result, render):
     opening = Page(render(partial).partition("<table")[0]).text
     assert "Provisional." in opening
     assert "had not finished slow-paper" in opening
-    assert not re.search("provisional|pending", Page(render(result)).text, re.IGNORECASE)
+    assert not re.search(r"provisional|\bpending", Page(render(result)).text, re.IGNORECASE)
 
 
 @either
 def test_a_run_with_no_finished_paper_renders(result, render):
     assert "first" in render(result.model_copy(update={"papers": (), "pending": ("first",)}))
+
+
+@either
+def test_a_validation_score_is_called_one(result, render):
+    paper = result.papers[1]
+    claim = paper.claims[0].model_copy(update={"kind": "validation"})
+    changed = result.model_copy(update={"papers": (paper.model_copy(update={"claims": (claim,)}),)})
+    assert "validation accuracy" in render(changed).partition("</table>")[0]
 
 
 def test_a_stand_in_is_marked_and_never_plotted(result):

@@ -24,7 +24,7 @@ def claim_section(claim: ClaimResult, anchor: str, is_headline: bool) -> Section
 
     shown = pick.shown_reading(claim)
     others = [reading for reading in claim.readings if reading is not shown]
-    if shown and (evidence := _evidence(shown)):
+    if shown and (evidence := _evidence(claim, shown, plotted=True)):
         under = f": {wording.reading_label(shown.reading)}" if others else ""
         blocks.append(Fold(f"Evidence{under}", evidence, open=is_headline))
     for reading in others:
@@ -33,7 +33,7 @@ def claim_section(claim: ClaimResult, anchor: str, is_headline: bool) -> Section
         blocks.append(
             Fold(
                 f"{summary} ({outcome.label.lower()})",
-                [Paragraph((outcome, reading.reason)), *_evidence(reading)],
+                [Paragraph((outcome, reading.reason)), *_evidence(claim, reading, plotted=False)],
             )
         )
     if claim.stand_in:
@@ -43,9 +43,9 @@ def claim_section(claim: ClaimResult, anchor: str, is_headline: bool) -> Section
     return Section(claim.statement, blocks, anchor, "claim")
 
 
-def _evidence(reading: ReadingResult) -> list[Block]:
+def _evidence(claim: ClaimResult, reading: ReadingResult, plotted: bool) -> list[Block]:
     rerun = any(score.estimate is not None for score in reading.scores)
-    return [*([score_table(reading.scores)] if rerun else []), *_context(reading)]
+    return [*([score_table(claim, reading.scores, plotted)] if rerun else []), *_context(reading)]
 
 
 def _stand_in(reading: ReadingResult) -> list[Block]:
@@ -67,16 +67,11 @@ def _context(reading: ReadingResult) -> list[Block]:
     blocks: list[Block] = []
     if stated := [f"{name}: {fact.rstrip('.')}." for name, fact in facts.items() if fact]:
         blocks.append(Paragraph(" ".join(stated), "note"))
-    blocks += items(
-        [
-            *(
-                f"Baseline, {b.method}: {wording.estimates(b.scores, reading.scores)}."
-                for b in reading.baselines
-            ),
-            *(f"{wording.metric_label(s.metric)}: {s.note}" for s in reading.scores if s.note),
-            *reading.notes,
-        ]
-    )
+    beside = [
+        f"On the same splits, {other.method}: {wording.estimates(other.scores, reading.scores)}."
+        for other in reading.baselines
+    ]
+    blocks += items([*wording.score_notes(reading.scores), *reading.notes, *beside])
     for detail in reading.details:
         blocks += titled(detail.title, Table(detail.columns, detail.rows))
     return blocks

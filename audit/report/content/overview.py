@@ -20,7 +20,7 @@ from audit.report.content.scores import glance
 from audit.report.numbers import count
 from audit.spec.result import PaperResult, Result
 
-_TITLE_LENGTH = 72
+_TITLE_LENGTH = 64
 
 
 def report(result: Result) -> Section:

@@ -18,11 +18,12 @@ from audit.report.blocks import (
     titled,
 )
 from audit.report.content.claim import claim_section
+from audit.report.content.comparisons import comparison_blocks
 from audit.report.content.flaws import flaw_blocks
 from audit.report.content.scores import glance
-from audit.report.numbers import Style, count, p_value
+from audit.report.numbers import count
 from audit.report.plots import CurvePlot
-from audit.spec.result import ClaimResult, Comparison, PaperResult
+from audit.spec.result import ClaimResult, PaperResult
 
 _MATRICES_SHOWN = 3
 
@@ -39,7 +40,7 @@ def paper_section(paper: PaperResult, anchor: str, quick: bool) -> Section:
         *section("Data and findings", _data(paper)),
         *section("What would produce the printed score", flaw_blocks(paper)),
         *section("ROC and calibration", _curves(paper)),
-        *section("Methods compared", _comparisons(paper)),
+        *section("Methods compared", comparison_blocks(paper)),
         *section("What was verified", items(paper.verified)),
         *section("Questions for the authors", [Items(questions, "questions")] if questions else []),
     ]
@@ -142,39 +143,3 @@ def _curves(paper: PaperResult) -> list[Block]:
         + " on the ROC plot, and perfect calibration on the other" * bool(curves.calibration)
     )
     return [Figures(plots), Paragraph(f"{caption}.", "note")]
-
-
-def _comparisons(paper: PaperResult) -> list[Block]:
-    columns = (
-        "A against B", "A minus B (95% interval)", "Corrected t, p", "Only A right",
-        "Only B right", "McNemar mid-p", "Repeats with p < 0.05", "DeLong p",
-    )  # fmt: skip
-    blocks: list[Block] = []
-    for claim in paper.claims:
-        shown = pick.shown_reading(claim)
-        for reading in sorted(claim.readings, key=lambda reading: reading is not shown):
-            if reading.comparisons:
-                table = Table(columns, [_compared(pair) for pair in reading.comparisons])
-                under = f"reading: {wording.reading_label(reading.reading)}"
-                title = wording.dotted(claim.statement, len(claim.readings) > 1 and under)
-                blocks += titled(title, table) if reading is shown else fold(title, [table])
-    introduction = (
-        "Both methods ran on the same splits. McNemar's test is made for each repeat and never "
-        "pooled; the counts are from the repeat with the median p. The corrected t is adjusted "
-        "for the number of rivals."
-    )
-    return [Paragraph(introduction), *blocks] if blocks else []
-
-
-def _compared(pair: Comparison) -> tuple[Line, ...]:
-    median, style = pair.median_mcnemar, Style.of(pair.metric)
-    return (
-        (f"{pair.a} against {pair.b}", aside(wording.metric_label(pair.metric))),
-        (style.difference(pair.difference), aside(style.difference_range(pair.interval))),
-        p_value(pair.p),
-        str(median.only_a),
-        str(median.only_b),
-        (p_value(median.p), aside(f"exact {p_value(median.exact_p)}")),
-        f"{pair.significant_repeats} of {len(pair.mcnemar)}",
-        p_value(pair.delong_p),
-    )

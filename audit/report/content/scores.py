@@ -33,7 +33,7 @@ def glance(
     for label, name, claim in claims:
         verdict = (*badges(claim), aside(_qualifier(claim)))
         if score := pick.deciding_score(claim):
-            metric = wording.metric_label(score.metric)
+            metric = wording.score_label(claim, score)
             rows.append((name, verdict, (score.printed, aside(metric)), *_rerun(score)))
             strips.append(strip(f"{label}: {metric}", score))
             shown.append(score)
@@ -45,12 +45,12 @@ def glance(
     return Table((heading, "Verdict", *_COLUMNS), rows, range_plot(title, strips, _percent(shown)))
 
 
-def score_table(scores: Sequence[Score]) -> Table:
+def score_table(claim: ClaimResult, scores: Sequence[Score], plotted: bool) -> Table:
     """Every score of a claim under one reading."""
     rows, strips = [], []
     for score in scores:
         style = Style.of(score.metric, (score,))
-        metric = wording.capital(wording.metric_label(score.metric))
+        metric = wording.capital(wording.score_label(claim, score))
         mean = score.design_mean is not None and f"mean {style.value(score.design_mean)}"
         rows.append(
             (
@@ -64,7 +64,7 @@ def score_table(scores: Sequence[Score]) -> Table:
         )
         strips.append(strip(metric, score))
     plot = range_plot("Printed and leak-free scores", strips, _percent(scores))
-    return Table(("Score", *_COLUMNS, "p", "Flagged from"), rows, plot)
+    return Table(("Score", *_COLUMNS, "p", "Flagged from"), rows, plot if plotted else None)
 
 
 def strip(label: str, score: Score) -> Strip:
