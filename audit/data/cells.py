@@ -16,8 +16,9 @@ Mark = Literal[".", ","]
 _MARKS: tuple[Mark, ...] = (".", ",")
 
 _MISSING = frozenset({"", "?", "na", "n/a", "nan", "null", "#n/a", "<na>", "\\n"})
-_MISSING_NUMBER = _MISSING | {"none", "missing", "unknown", "n.a.", ".", "-", "--", "–", "—"}
-"""Among labels the rest of these may be a real category."""
+_BLANK = _MISSING | {".", "-", "--", "–", "—"}
+_MISSING_NUMBER = _BLANK | {"none", "missing", "unknown", "n.a."}
+"""Among labels, those beyond `_MISSING` may be a real category."""
 
 _GROUP = r"[ '\u2019\xa0\u202f\u2009]"
 _NUMBER = {
@@ -35,6 +36,10 @@ _LONGEST_NUMBER = 60
 _EXACT_DIGITS = 15
 _MOST_LABELS = 20
 """More spellings than this, each starting with a number, are measurements."""
+
+
+def is_blank(text: str) -> bool:
+    return text.strip().casefold() in _BLANK
 
 
 def is_number(text: str) -> bool:

@@ -18,8 +18,8 @@ _TRUTH = {"true": "1", "false": "0"}
 
 
 def name_key(name: str) -> str:
-    """Equal for names that differ only in letter case or spaces."""
-    return " ".join(normalize("NFC", name).casefold().split())
+    """Equal for names that differ only in letter case, spaces, underscores or a full stop."""
+    return " ".join(normalize("NFKC", name).casefold().replace("_", " ").split()).rstrip(".")
 
 
 def label_key(label: str) -> str:
@@ -89,6 +89,11 @@ class Column:
     def among(self, labels: Iterable[str]) -> Mask:
         labelled = self.as_labels()
         return np.isin(labelled.values, codes_among(labelled.levels, labels))
+
+
+def complete_in(columns: Sequence[Column]) -> Mask:
+    """The rows that have a value in each of these columns."""
+    return np.asarray(np.all([column.present for column in columns], axis=0))
 
 
 def stack(parts: Sequence[Column]) -> Column:

@@ -80,7 +80,7 @@ def open_file(path: Path, card: Card | None = None) -> Dataset:
 
 @lru_cache(maxsize=16)
 def _open(content: bytes, path: Path, card_json: str | None) -> Dataset:
-    """Cached by content, so that every reading of a paper shares one parse and no edit is missed."""
+    """Cached by content, so that a paper's readings share one parse and no edit is missed."""
     digest = sha256(content)
     if card_json:
         card: Card | None = Card.model_validate_json(card_json)

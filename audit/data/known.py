@@ -19,7 +19,7 @@ LEAST_PATIENTS = 20
 TIMES_CHANCE = 10
 LEAST_COLUMNS = 3
 _LEAST_LIKENESS = 0.03
-_LEAST_SHARE = 0.02
+_LEAST_SHARE = 0.05
 """Of an original's rows. A small file should not have to wait for a large original."""
 _DECIMALS = 4
 
@@ -40,7 +40,7 @@ class Recognition:
 
     @property
     def patients(self) -> int:
-        return len(np.unique(self.origin[self.found]))
+        return _patients(self.origin)
 
 
 def recognise(dataset: Dataset, cards: Iterable[Card], access: Access) -> list[Recognition]:
@@ -53,11 +53,8 @@ def recognise(dataset: Dataset, cards: Iterable[Card], access: Access) -> list[R
         if not worth_reading or not (original := _at_hand(card, access)):
             continue
         pairs = _counterparts(numbers, shares, [original.column(n) for n in card.fingerprint])
-        # A copy may lack one of the measurements, or have it in other units.
-        for chosen in (pairs, *combinations(pairs, max(len(pairs) - 1, 0))):
-            if len(chosen) >= LEAST_COLUMNS and (origin := _origin(chosen)) is not None:
-                recognitions.append(Recognition(card, original, origin))
-                break
+        if (origin := _best_origin(pairs)) is not None:
+            recognitions.append(Recognition(card, original, origin))
     return sorted(recognitions, key=lambda recognition: -recognition.patients)
 
 
@@ -99,19 +96,36 @@ def _counterparts(
     return [(_rounded(columns[i]), _rounded(fingerprint[j])) for j, i in sorted(chosen.items())]
 
 
-def _origin(pairs: Sequence[Pair]) -> Codes | None:
-    """Each row's match, if far more patients match than after shuffling each column."""
-    origin = _match(pairs)
-    patients = len(np.unique(origin[origin >= 0]))
-    if patients < LEAST_PATIENTS:
+def _best_origin(pairs: Sequence[Pair]) -> Codes | None:
+    """A copy may lack one measurement, or have changed it, so each is left out in turn.
+
+    Fewer columns match more rows by chance, and are trusted only where they do far better.
+    """
+    if len(pairs) < LEAST_COLUMNS:
         return None
+    best, most = None, 0
+    for chosen in (pairs, *combinations(pairs, max(len(pairs) - 1, LEAST_COLUMNS))):
+        origin = _match(chosen)
+        if _patients(origin) > 1.5 * most and _beyond_chance(_patients(origin), chosen):
+            best, most = origin, _patients(origin)
+    return best
+
+
+def _patients(origin: Codes) -> int:
+    return len(np.unique(origin[origin >= 0]))
+
+
+def _beyond_chance(patients: int, pairs: Sequence[Pair]) -> bool:
+    """Whether far fewer patients match once each of the file's columns is shuffled."""
+    if patients < LEAST_PATIENTS:
+        return False
     rng = np.random.default_rng(0)
-    by_chance = _match([(rng.permutation(ours), theirs) for ours, theirs in pairs])
-    return origin if patients > TIMES_CHANCE * len(np.unique(by_chance[by_chance >= 0])) else None
+    shuffled = [(rng.permutation(ours), theirs) for ours, theirs in pairs]
+    return patients > TIMES_CHANCE * _patients(_match(shuffled))
 
 
 def _match(pairs: Sequence[Pair]) -> Codes:
-    """Rows with a gap in the measurements, or whose match is not unique, stay unmatched."""
+    """Rows with too few measurements, or whose match is not unique, stay unmatched."""
     rows = len(pairs[0][0])
     columns = [Column("", np.concatenate(pair)) for pair in pairs]
     codes = equal_rows(columns)
@@ -119,5 +133,5 @@ def _match(pairs: Sequence[Pair]) -> Codes:
     position = np.full(len(codes), -1)
     position[theirs] = np.arange(len(theirs))
     position[np.bincount(theirs, minlength=len(codes)) > 1] = -1
-    complete = np.all([column.present[:rows] for column in columns], axis=0)
-    return np.where(complete, position[ours], -1)
+    measured = np.sum([column.present[:rows] for column in columns], axis=0)
+    return np.where(measured >= LEAST_COLUMNS, position[ours], -1)

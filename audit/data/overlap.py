@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from audit.data.column import Codes, name_key, stack
+from audit.data.column import Codes, Column, name_key, stack
 from audit.data.copies import TIMES_CHANCE, connect, equal_rows, shuffled_rows
 from audit.data.known import committed_cards, recognise
 from audit.data.sources import DEFAULT_ACCESS
-from audit.data.task import Task
+from audit.data.task import Task, group_codes
 
 LEAST_SHARED = 3
 """One or two equal rows can be a coincidence that a few shuffles would not reveal."""
@@ -19,13 +19,24 @@ def same_records(train: Task, test: Task) -> tuple[Codes, Codes | None]:
     split = train.dataset.rows
     within = np.concatenate([train.copy_of, test.copy_of + split])
     copies = connect(within, *(_across(codes, split) for codes in _matches(train, test)))
-    if train.group is None and test.group is None:
-        return copies, None
-    # Two hospitals may well use the same ids, so an id links rows within its own file only.
+    return copies, _groups(train, test)
+
+
+def _groups(train: Task, test: Task) -> Codes | None:
+    """An id means one patient in both files, unless each file counts its own from the start."""
+    if train.groups and test.groups and not (_counts_up(train.groups) and _counts_up(test.groups)):
+        return group_codes(stack([train.groups, test.groups]))
+    if train.groups is None and test.groups is None:
+        return None
     ours, theirs = (
-        np.arange(t.dataset.rows) if t.group is None else t.group for t in (train, test)
+        np.arange(task.dataset.rows) if task.groups is None else group_codes(task.groups)
+        for task in (train, test)
     )
-    return copies, np.concatenate([ours, theirs + split])
+    return np.concatenate([ours, theirs + train.dataset.rows])
+
+
+def _counts_up(ids: Column) -> bool:
+    return not ids.levels and bool(np.isin(ids.distinct[:1], (0, 1)).all())
 
 
 def _matches(train: Task, test: Task) -> Iterator[Codes]:

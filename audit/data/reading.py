@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from audit.data.cells import Cells, is_number, read_columns
+from audit.data.cells import Cells, is_blank, is_number, read_columns
 from audit.data.column import Column, name_key
 from audit.data.files import read_bytes
 from audit.data.formats import MAX_CELLS, Line, read_grid, too_large
@@ -96,9 +96,9 @@ def _is_data(cells: list[str]) -> bool:
 
 
 def _body(lines: list[Line], where: str) -> list[Line]:
-    """The rows below the header, less repeats of the header and notes at the foot."""
+    """The rows below the header, less empty ones, repeats of the header and notes at the foot."""
     header = lines[0][1]
-    body = [line for line in lines[1:] if line[1] != header]
+    body = [line for line in lines[1:] if line[1] != header and not all(map(is_blank, line[1]))]
     while body and len(header) > 2 and _is_note(body[-1][1]):
         body.pop()
     if not body:
@@ -108,7 +108,7 @@ def _body(lines: list[Line], where: str) -> list[Line]:
         if len(row) < width or (len(row) > len(header) and _filled(row[len(header) :])):
             raise InputError(
                 f"{where}:{number}: This line has {len(row)} cells, but the header has {width}. "
-                "Give each line one cell for each column, and quote a cell that holds the delimiter."
+                "Give each column one cell, and quote any cell that holds the delimiter."
             )
     number, last = body[-1]
     label = name_key(last[0]).rstrip(":")

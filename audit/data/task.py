@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from audit.data.column import Codes, Column, Mask, codes_among, label_key, renumber
+from audit.data.column import Codes, Column, Mask, codes_among, complete_in, label_key, renumber
 from audit.data.copies import find_copies
 from audit.data.dataset import Dataset
 from audit.errors import InputError, suggestion
@@ -27,7 +27,7 @@ class Task:
     features: tuple[Column, ...]
     measured: tuple[Column, ...]
     """All columns but ids, groups and the target, whether features or not."""
-    group: Codes | None
+    groups: Column | None
     copy_of: Codes
     usable: Mask
     rows: Codes
@@ -35,9 +35,13 @@ class Task:
     notes: tuple[str, ...]
 
     @property
+    def group(self) -> Codes | None:
+        return None if self.groups is None else group_codes(self.groups)
+
+    @property
     def complete(self) -> Mask:
         """The rows that lack nothing in any column, used or not."""
-        return np.all([column.present for column in self.dataset.columns], axis=0)
+        return complete_in(self.dataset.columns)
 
 
 def choose(data: Data, dataset: Dataset, like: Task | None = None) -> Task:
@@ -45,12 +49,15 @@ def choose(data: Data, dataset: Dataset, like: Task | None = None) -> Task:
     categorical = [] if like else _named(dataset, data.categorical, "categorical")
     sources, target, positive = _target(data, dataset, categorical)
     groups = None if data.groups is None else dataset.column(data.groups, "groups")
+    if groups is None and like and like.groups and like.groups.name in dataset.names:
+        groups = dataset.column(like.groups.name)
     if groups in sources:
         raise InputError("The target can't also say which rows are one patient.", "groups")
     apart = {*sources, groups, *dataset.ids}
     measured = tuple(column for column in dataset.columns if column not in apart)
+    notes: list[str] = []
     if like:
-        features, notes = [_counterpart(feature, dataset) for feature in like.features], []
+        features = [_counterpart(feature, dataset) for feature in like.features]
     else:
         features, notes = _features(data, dataset, measured, sources, groups)
         features = [_typed(column, column in categorical) for column in features]
@@ -59,7 +66,7 @@ def choose(data: Data, dataset: Dataset, like: Task | None = None) -> Task:
     if unlabelled := int(np.sum(~usable)):
         notes.append(f"Rows of {dataset.name} that lack the target are left out: {unlabelled}.")
     if data.missing != "keep":
-        usable = usable & np.all([column.present for column in features], axis=0)
+        usable = usable & complete_in(features)
     classes = target.values if positive is None else positive
     if len(np.unique(classes[usable])) < (1 if like else 2):
         emptiest = min(features, key=lambda column: column.present.sum())
@@ -75,7 +82,7 @@ def choose(data: Data, dataset: Dataset, like: Task | None = None) -> Task:
         positive=positive,
         features=tuple(features),
         measured=measured or tuple(features),
-        group=None if groups is None else _group_codes(groups),
+        groups=groups,
         copy_of=find_copies(measured or features, data.copies),
         usable=usable,
         rows=_sample(np.flatnonzero(usable), target, data.sample),
@@ -98,10 +105,11 @@ def _target(
     for source in sources:
         if source.doubt and source not in categorical:
             raise InputError(source.doubt, "target")
+    labels = data.positive or ()
     if isinstance(data.target, AnyOf):
-        target, labels = _any_of(sources, data.positive or ("1",)), ("1",)
+        target, labels = _any_of(sources, labels or ("1",)), ("1",)
     else:
-        target, labels = sources[0].as_labels(), data.positive or ()
+        target = sources[0].as_labels()
     if not 2 <= len(target.levels) <= MAX_CLASSES:
         raise InputError(
             f"A target needs 2 to {MAX_CLASSES} classes, but '{target.name}' has "
@@ -124,7 +132,7 @@ def _any_of(sources: list[Column], labels: Sequence[str]) -> Column:
         if source.levels:
             _require_labels(labels, source)
     positive = np.any([source.among(labels) for source in sources], axis=0)
-    known = positive | np.all([source.present for source in sources], axis=0)
+    known = positive | complete_in(sources)
     name = " or ".join(source.name for source in sources)
     return Column(name, np.where(known, positive, np.nan)).as_labels()
 
@@ -201,7 +209,7 @@ def _counterpart(feature: Column, dataset: Dataset) -> Column:
     return column
 
 
-def _group_codes(column: Column) -> Codes:
+def group_codes(column: Column) -> Codes:
     """A row without a group is a patient of its own."""
     own = len(column.values) + np.arange(len(column.values))
     return renumber(np.where(column.present, renumber(column.values), own))

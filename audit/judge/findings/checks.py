@@ -92,7 +92,7 @@ def inspect_file(
 
 
 def _about_file(task: Task, access: Access, test_share: float | None) -> Iterator[Finding]:
-    cards = [card for card in bundled_cards().values() if card.name != task.dataset.name]
+    cards = [card for card in bundled_cards().values() if card != task.dataset.card]
     recognitions = recognise(task.dataset, cards, access)
     yield from duplicate_rows(task, test_share)
     yield from known_copy(task.dataset, recognitions)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from audit.data.cards import bundled_cards
-from audit.data.column import Codes, Mask, label_key
+from audit.data.column import Codes, Mask, complete_in, label_key
 from audit.data.task import Task
 from audit.spec.data import Described
 from audit.spec.result import Finding
@@ -70,7 +70,7 @@ def against_itself(described: Described) -> DataChecks:
 
 def _stages(task: Task) -> dict[str, Codes]:
     usable = np.flatnonzero(task.usable)
-    complete = np.all([column.present for column in task.features], axis=0) & task.target.present
+    complete = complete_in([*task.features, task.target])
     return {
         "in the file": np.arange(task.dataset.rows),
         "among the rows with a label": np.flatnonzero(task.target.present),
@@ -123,7 +123,7 @@ def _column_statements(described: Described, task: Task) -> Iterator[_Statement]
         }
         yield _Statement(described.features, "features", fair)
     if described.incomplete_rows is not None:
-        lacking = ~np.all([column.present for column in task.features], axis=0)
+        lacking = ~complete_in(task.features)
         fair = {"in the file": int(np.sum(~task.complete)), "in the features": int(lacking.sum())}
         yield _Statement(described.incomplete_rows, "rows with an empty cell", fair)
 

@@ -47,7 +47,8 @@ def shared_patients(table: Table) -> Iterator[Finding]:
         yield Finding(
             code="duplicate_rows",
             message=f"{shared.sum()} of the {len(shared)} rows of {table.test_source.name} match "
-            f"patients of {table.name}, so testing on them is no external validation.",
+            f"patients of {table.name} in their values or their declared group. Testing on "
+            "the same patients is no external validation.",
             data=table.test_source.name,
         )
 

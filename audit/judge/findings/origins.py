@@ -20,6 +20,9 @@ _DISEASE_WORDS = {
 
 
 def known_copy(dataset: Dataset, recognitions: Sequence[Recognition]) -> Iterator[Finding]:
+    if (card := dataset.card) and card.name != dataset.name and not card.copy_of:
+        message = f"The file is the dataset '{card.name}' ({card.title}), byte for byte."
+        yield Finding(code="known_copy", message=message, data=dataset.name)
     for known in recognitions:
         message = (
             f"{known.found.sum()} of the {dataset.rows} rows match {known.patients} patients "

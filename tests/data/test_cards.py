@@ -1,0 +1,43 @@
+from collections import Counter
+from pathlib import Path
+
+import pytest
+from sklearn.datasets import load_breast_cancer
+
+from audit.data.cards import bundled_cards
+from audit.data.known import committed_cards
+from audit.data.table import load_table
+from audit.spec.data import Data
+
+
+def test_the_cards_have_the_published_sizes():
+    assert {name: (card.rows, card.diseased) for name, card in bundled_cards().items()} == {
+        "breast-cancer": (569, 212),
+        "cardio": (70000, 34979),
+        "cleveland": (303, 139),
+        "framingham": (4240, 644),
+        "hungarian": (294, 106),
+        "kaggle-heart-1025": (1025, 499),
+        "kaggle-heart-303": (303, 138),
+        "long-beach": (200, 149),
+        "statlog": (270, 120),
+        "switzerland": (123, 115),
+    }
+
+
+@pytest.mark.parametrize("card", committed_cards(), ids=lambda card: card.name)
+def test_a_committed_file_is_what_its_card_says(card):
+    table = load_table(Data(dataset=card.name, target=card.target, missing="keep"), Path())
+    assert (*table.columns, card.target) == tuple(card.columns)
+    assert Counter(table.strata_labels[code] for code in table.strata) == card.classes
+    assert (table.source.sha256, table.source.licence) == (card.sha256, "CC BY 4.0")
+
+
+def test_breast_cancer_is_scikit_learns():
+    table = load_table(
+        Data(dataset="breast-cancer", target="diagnosis", positive="malignant"), Path()
+    )
+    theirs = load_breast_cancer()
+    assert table.columns == tuple(theirs.feature_names)
+    assert (theirs.data == table.X).all()
+    assert (table.y == 1 - theirs.target).all()
