@@ -62,7 +62,7 @@ def judge_matrix(matrix: Matrix, scores: Scores, cases: Sequence[Case]) -> Arith
         reason=" ".join(sentences) + tail,
         conflict=() if may_be_means else tuple(wrong),
         nearest=nearest,
-        notes=(*follow, *_other_divisor(counts, scores, wrong)),
+        notes=(*follow, *_one_row_off(counts, scores, wrong)),
         questions=("Which rows does the confusion matrix count, and which scores come from it?",),
     )
 
@@ -100,8 +100,7 @@ def _misfit(counts: Counts, case: Case) -> str:
     faults = []
     sized = [margins for margins in sets if rows in margins.rows]
     if not sized:
-        sizes = sorted({end for margins in sets for end in (margins.rows.low, margins.rows.high)})
-        stated = words.listed((f"{size:,}" for size in sizes), "or")
+        stated = words.listed((words.span(margins.rows) for margins in sets), "or")
         faults.append(f"the matrix sums to {rows:,} rows, where the test set has {stated}")
     for label, count, most in (
         ("positives", positives, max(margins.positives.high for margins in sized or sets)),
@@ -112,13 +111,13 @@ def _misfit(counts: Counts, case: Case) -> str:
     return "; ".join(faults) or f"no test set has {positives:,} positives in {rows:,} rows"
 
 
-def _other_divisor(counts: Counts, scores: Scores, wrong: Sequence[str]) -> list[str]:
-    """An accuracy that is off by a miscounted row or two."""
+def _one_row_off(counts: Counts, scores: Scores, wrong: Sequence[str]) -> list[str]:
+    """An accuracy that one miscounted row would explain."""
     right, rows = counts.tp + counts.tn, _rows(counts)
-    divisors = (rows + 1, rows - 1, rows + 2, rows - 2) if "accuracy" in wrong else ()
+    nearby = ((right + 1, rows + 1), (right, rows + 1), (right - 1, rows - 1), (right, rows - 1))
     return [
-        f"Accuracy {scores['accuracy'].text} is consistent with dividing the {right:,} right "
-        f"answers by {divisor:,}; the matrix sums to {rows:,}."
-        for divisor in divisors
-        if divisor > 0 and Fraction(right, divisor) in rounded(scores["accuracy"])
+        f"Accuracy {scores['accuracy'].text} is consistent with {top:,}/{bottom:,}, which is one "
+        f"row away from the matrix's {right:,}/{rows:,}."
+        for top, bottom in nearby
+        if "accuracy" in wrong and bottom and Fraction(top, bottom) in rounded(scores["accuracy"])
     ][:1]

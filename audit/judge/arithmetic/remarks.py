@@ -81,7 +81,7 @@ def on_errors(scores: Scores, cases: Sequence[Case]) -> list[Remark]:
     if "mae" not in scores or any(case.population.n_classes != 2 for case in cases):
         return []
     mae, remarks = rounded_or_truncated(scores["mae"]), []
-    if "rmse" in scores and max(rounded_or_truncated(scores["rmse"]).low, 0) ** 2 > mae.high:
+    if "rmse" in scores and rounded_or_truncated(scores["rmse"]).low > math.sqrt(mae.high):
         remarks.append(
             Remark(
                 f"With {words.quoted(scores, ('mae', 'rmse'))}, some errors exceed 1. That can't "

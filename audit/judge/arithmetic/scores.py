@@ -125,7 +125,10 @@ def _open(scores: Scores, best: _Attempt) -> str:
     """Why scores that are not impossible were not shown to fit either."""
     design, outcome = best.option.design, best.outcome
     if isinstance(outcome, Undecided) and outcome.out_of_work:
-        return f"The search of {best.option.words} reached its work limit without an answer."
+        return (
+            f"The scores were not found to fit {best.option.words}, but not every possibility "
+            "could be ruled out within the work limit."
+        )
     if isinstance(design, Unsized):
         sets = "sizes of the test sets are" if design.perhaps_mean else "size of the test set is"
         mean = " and the scores may be means" if design.perhaps_mean else ""

@@ -55,7 +55,7 @@ def _smallest_conflicts(
     if len(table) < 2 or not conflict(list(table)):
         return []
     for size in range(2, len(table)):
-        found = []
+        found: list[tuple[str, ...]] = []
         for ids in combinations(table, size):
             if work.left < 0:
                 return found or [tuple(table)]

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from audit.stats.arithmetic.decide import Scores
+from audit.stats.arithmetic.designs import Span
 from audit.stats.metrics import METRICS
 from audit.stats.printed import Printed
 
@@ -14,6 +15,10 @@ def listed(items: Iterable[str], last: str = "and") -> str:
 
 def sentence(text: str) -> str:
     return f"{text[0].upper()}{text[1:]}."
+
+
+def span(counts: Span) -> str:
+    return f"{counts.low:,}" if counts.low == counts.high else f"{counts.low:,} to {counts.high:,}"
 
 
 def labels(names: Iterable[str]) -> str:

@@ -95,7 +95,7 @@ def _rates(name: str, c: Counts) -> list[Fraction]:
     values = [weight * a + (1 - weight) * b for a in ours for b in theirs]
     if average == "macro" and len(values) > 1:
         # The class without a value may be left out of the average.
-        values += min(ours, theirs, key=len)
+        values += ours if len(ours) == 1 else theirs
     return values
 
 

@@ -6,9 +6,12 @@ unknowns for each such kind: how many sets there are, and their true positives a
 Its size is then independent of the number of folds and repeats.
 """
 
-from collections.abc import Sequence
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from fractions import Fraction
+from pathlib import Path
 
 import numpy as np
 from scipy.optimize import Bounds, LinearConstraint, milp
@@ -110,18 +113,32 @@ def _solve(windows: Windows, design: Mean, kinds: Sequence[_Kind], work: Work) -
         return False
     work.spend(_COST_OF_A_KIND * (len(kinds) + 10))
     by_class = windows.keys() != {"accuracy"}
-    result = milp(
-        np.zeros(3 * len(kinds)),
-        integrality=1,
-        bounds=Bounds(0, design.most_rows),
-        constraints=[*_layout(design, kinds, by_class), *_scores(windows, design, kinds)],
-        options={"node_limit": _MOST_NODES, "presolve": False},
-    )
+    with _silenced():
+        result = milp(
+            np.zeros(3 * len(kinds)),
+            integrality=1,
+            bounds=Bounds(0, design.most_rows),
+            constraints=[*_layout(design, kinds, by_class), *_scores(windows, design, kinds)],
+            options={"node_limit": _MOST_NODES, "presolve": False},
+        )
     if result.status == _INFEASIBLE:
         return False
     if result.x is None:
         return None
     return _confirmed(windows, kinds, result.x.round().astype(int).reshape(3, -1)) or None
+
+
+@contextmanager
+def _silenced() -> Iterator[None]:
+    """HiGHS prints stray debugging lines from C, whatever its options; they would corrupt JSON."""
+    standard_output = os.dup(1)
+    try:
+        with Path(os.devnull).open("wb") as nowhere:
+            os.dup2(nowhere.fileno(), 1)
+        yield
+    finally:
+        os.dup2(standard_output, 1)
+        os.close(standard_output)
 
 
 def _layout(design: Mean, kinds: Sequence[_Kind], by_class: bool) -> list[LinearConstraint]:

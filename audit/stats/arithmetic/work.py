@@ -11,7 +11,7 @@ class OutOfWork(Exception):
 class Work:
     """What is left to spend. One unit is one box of matrices examined."""
 
-    left: int = 10_000_000
+    left: int = 6_000_000
 
     def spend(self, units: int) -> None:
         self.left -= units
