@@ -90,8 +90,8 @@ def test_rounded_scores_get_the_same_answer_as_from_mlscorecheck(caplog):
         gaps = [abs(METRICS[name].of_matrix(grid) - value) for name, value in values.items()]
         exists = (np.max(gaps, axis=0) <= 0.0005 + float(FLOAT_ERROR)).any()
         assert isinstance(ours, Fits if exists else Impossible), (c, values)
-        # With MCC, mlscorecheck passes some scores that enumeration shows to be impossible.
-        if exists or "mcc" not in names:
+        # With MCC or kappa, mlscorecheck passes some scores that enumeration rules out.
+        if exists or {"mcc", "kappa"}.isdisjoint(names):
             assert other["inconsistency"] != exists, (c, values)
         answers.append(exists)
     assert 15 < sum(answers) < 45
