@@ -1,0 +1,40 @@
+"""The command line. Commands import what they need when they run, so that --help is instant."""
+
+import sys
+
+import typer
+
+from audit.cli import files, instant, rerun
+from audit.cli.output import BAD_INPUT, UNFINISHED, complain
+from audit.errors import DataUnavailable, InputError
+
+app = typer.Typer(
+    help="Check whether a paper's machine-learning results hold, and what would explain the rest.",
+    epilog="Exit codes: 1 a check failed, 2 bad input, 3 the audit could not finish.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+_PANELS = {
+    "Re-run a paper": (rerun.run, rerun.check, rerun.gate),
+    "Check without a re-run": (instant.scores, instant.data, instant.compare),
+    "Claim files and data": (files.new, files.validate, files.list_, files.schema, files.fetch),
+}
+for _panel, _commands in _PANELS.items():
+    for _command in _commands:
+        app.command(_command.__name__.rstrip("_"), rich_help_panel=_panel)(_command)
+
+
+def main() -> None:
+    try:
+        app(prog_name="audit")
+    except InputError as error:
+        complain(str(error))
+        sys.exit(BAD_INPUT)
+    except (DataUnavailable, OSError) as error:
+        complain(str(error))
+        sys.exit(UNFINISHED)
+    except Exception as error:
+        # Python's own exit code would be 1, which a CI gate reads as a verdict.
+        sys.excepthook(type(error), error, error.__traceback__)
+        sys.exit(UNFINISHED)

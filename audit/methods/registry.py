@@ -1,11 +1,13 @@
 """Class names to classes. A claim file can reach these and nothing else."""
 
+import hashlib
 import inspect
 from collections.abc import Iterator
 from functools import cache
 from importlib import import_module
 from importlib.metadata import EntryPoint, entry_points
 from importlib.util import find_spec
+from pathlib import Path
 from typing import Any
 
 from sklearn.base import BaseEstimator
@@ -53,11 +55,9 @@ _REFUSED = {
 def _exports(module_name: str) -> dict[str, type[Any]]:
     if module_name == "sklearn.impute":
         import_module("sklearn.experimental.enable_iterative_imputer")
-    module = import_module(module_name)
-    exported = {name: vars(module).get(name) for name in module.__all__}
     return {
         name: found
-        for name, found in exported.items()
+        for name, found in vars(import_module(module_name)).items()
         if inspect.isclass(found)
         and issubclass(found, BaseEstimator)
         and not inspect.isabstract(found)
@@ -130,3 +130,17 @@ def _load(point: EntryPoint) -> type[Any]:
     if not (inspect.isclass(found) and hasattr(found, "get_params")):
         raise InputError(f"The plug-in {point.value} is not a scikit-learn-compatible class.")
     return found
+
+
+@cache
+def plug_in_fingerprint(name: str) -> str:
+    """For cache keys: the version of an extra, or of a plug-in with a hash of its source."""
+    if name in _EXTRAS:
+        return str(import_module(_EXTRAS[name]).__version__)
+    if name not in _plug_ins():
+        return ""
+    point = _plug_ins()[name][0]
+    source = Path(inspect.getfile(import_module(point.module.split(".")[0])))
+    files = sorted(source.parent.rglob("*.py")) if source.stem == "__init__" else [source]
+    digest = hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
+    return f"{point.value} {point.dist.version if point.dist else ''} {digest}"

@@ -23,12 +23,17 @@ def write_reports(result: Result, folder: Path) -> None:
         "report.html": html_report(content),
         "results.json": results_json(result),
     }
+    write_files(files, folder)
+    for path in (folder / FIGURES).glob("*.svg"):
+        if re.fullmatch(FIGURE_NAME, path.name) and f"{FIGURES}/{path.name}" not in figures:
+            path.unlink()
+
+
+def write_files(files: dict[str, str], folder: Path) -> None:
+    """Texts by their names in the folder. Each is whole or not there."""
     try:
         _check(folder, files)
         _replace(folder, files)
-        for path in (folder / FIGURES).glob("*.svg"):
-            if re.fullmatch(FIGURE_NAME, path.name) and f"{FIGURES}/{path.name}" not in figures:
-                path.unlink()
     except OSError as error:
         raise InputError(
             f"{folder}: can't write the report there: {error.strerror}. Choose another --out."

@@ -148,8 +148,14 @@ class Paper:
         for setting in self.settings:
             if setting.experiment == claim.experiment:
                 methods = [setting.sections.lineage(name) for name in claim.methods]
-                split = setting.protocol if claim.kind in ("scores", "matrix", "ranking") else None
-                meaning = (setting.data, split, methods)
+                protocol = setting.protocol
+                # Other kinds run on the audit's own folds, which only these keys change.
+                folds = (protocol.train_rows, protocol.test_data)
+                meaning = (
+                    setting.data,
+                    protocol if claim.scores or claim.matrix else folds,
+                    methods,
+                )
                 if all(meaning != other for other, _ in distinct):
                     distinct.append((meaning, setting))
         return [setting for _, setting in distinct]

@@ -8,7 +8,7 @@ from scipy import stats
 from scipy.optimize import brentq
 from statsmodels.stats.proportion import proportion_confint
 
-from audit.stats.arrays import Floats
+from audit.stats.arrays import Floats, Ints
 from audit.stats.metrics import Metric
 from audit.stats.predictions import Predictions
 
@@ -80,6 +80,13 @@ def hanley_mcneil(auroc: float, positives: float, negatives: float) -> Interval:
     return float(brentq(excess, 0, inside)), float(brentq(excess, inside, 1))
 
 
+def bootstrap_weights(patient: Ints, share: float) -> Floats:
+    """Draws × rows, from the Bayesian bootstrap over patients (Rubin 1981)."""
+    patient = np.unique(patient, return_inverse=True)[1]
+    draws = int(np.clip(_BOOTSTRAP_CELLS // len(patient), 200, _DRAWS))
+    return np.random.default_rng(0).gamma(share, size=(draws, patient.max() + 1))[:, patient]
+
+
 def count_interval(
     metric: Metric, estimate: float, repeats: Sequence[Predictions], share: float = 1.0
 ) -> Interval:
@@ -101,11 +108,6 @@ def count_interval(
         # A proportion among the positives (Boyd, Eng and Page 2013).
         interval = wilson(estimate * counts[1], counts[1])
     else:
-        # The Bayesian bootstrap over patients (Rubin 1981).
-        patient = np.unique(first.patient, return_inverse=True)[1]
-        size = int(np.clip(_BOOTSTRAP_CELLS // len(patient), 200, _DRAWS))
-        values = metric.of_draws(
-            first, rng.gamma(share, size=(size, patient.max() + 1))[:, patient]
-        )
+        values = metric.of_draws(first, bootstrap_weights(first.patient, share))
         interval = central(values - metric.of(first) + estimate)
     return clip(union(interval, (estimate, estimate)), metric.limits)

@@ -46,6 +46,10 @@ class Metric:
         """NaN where the metric is undefined; `undefined_when` gives the reason."""
         return float(self.of_draws(p, np.ones((1, len(p.truth))))[0])
 
+    def after(self, change: Callable[[Predictions], Predictions]) -> "Metric":
+        """The same metric on changed answers; for metrics that need more than labels."""
+        return replace(self, formula=lambda p, weights: self.formula(change(p), weights))
+
     def read(self, text: str) -> Printed:
         """Parse a printed value of this metric, and refuse what it can't be."""
         printed = Printed.parse(text)

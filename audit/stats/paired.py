@@ -6,9 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import stats
 from statsmodels.stats.contingency_tables import cochrans_q
-from statsmodels.stats.multitest import multipletests
 
 from audit.stats.arrays import Bools, Floats
+from audit.stats.intervals import TTest, Z, bootstrap_weights
+from audit.stats.metrics import Metric
+from audit.stats.predictions import Predictions
 
 
 @dataclass(frozen=True)
@@ -78,7 +80,27 @@ def cochran_q(right: Bools) -> CochranQ:
     return CochranQ(float(result.statistic), float(result.pvalue))
 
 
+def bootstrap_difference(
+    metric: Metric, a: Sequence[Predictions], b: Sequence[Predictions]
+) -> TTest | None:
+    """a minus b on one test set, each the mean over its seeds. None where undefined."""
+    weights = bootstrap_weights(a[0].patient, 1.0)
+    signed = [(1 / len(a), p) for p in a] + [(-1 / len(b), p) for p in b]
+    mean = sum(sign * metric.of(p) for sign, p in signed)
+    if np.isnan(mean):
+        return None
+    # Answers for the same patients, in whatever order each run met them.
+    place = np.empty(a[0].patient.max() + 1, dtype=int)
+    place[a[0].patient] = np.arange(len(a[0].patient))
+    draws = [sign * metric.of_draws(p, weights[:, place[p.patient]]) for sign, p in signed]
+    error = float(np.sum(draws, axis=0).std())
+    z = mean / max(error, 1e-12)
+    return TTest(mean, z, float(2 * stats.norm.sf(abs(z))), (mean - Z * error, mean + Z * error))
+
+
 def holm(p_values: Sequence[float]) -> list[float]:
-    if len(p_values) < 2:
-        return list(p_values)
-    return [float(p) for p in multipletests(p_values, method="holm")[1]]
+    """statsmodels has this too, but runs the garbage collector on each call."""
+    order = np.argsort(p_values, kind="stable")
+    adjusted = np.empty(len(order))
+    adjusted[order] = np.maximum.accumulate(np.sort(p_values) * np.arange(len(order), 0, -1))
+    return [min(1.0, float(p)) for p in adjusted]

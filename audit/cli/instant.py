@@ -1,0 +1,82 @@
+"""The commands that need no re-run: scores, data and compare."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from audit.cli import flags
+from audit.cli.output import FAILED, Json, show, show_json
+
+TableFile = Annotated[Path, typer.Argument(metavar="FILE", help="CSV, TSV, xlsx or ARFF.")]
+Groups = Annotated[
+    str | None, typer.Option(metavar="COLUMN", help="The column that names each row's patient.")
+]
+
+
+def _count(text: str) -> object:
+    return typer.Option(metavar="N", help=text)
+
+
+def scores(
+    printed: Annotated[
+        list[str], typer.Argument(metavar="METRIC=VALUE...", help="As printed: accuracy=88.47%")
+    ],
+    rows: Annotated[int | None, _count("Test rows; with --folds, all rows.")] = None,
+    positives: Annotated[int | None, _count("How many of those rows are positive.")] = None,
+    folds: Annotated[int | None, _count("The scores come from this many folds.")] = None,
+    repeats: Annotated[int | None, _count("The scores are means of this many runs.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Can these printed scores exist together? Exits 1 if they are inconsistent."""
+    from audit.judge.arithmetic import check_scores
+    from audit.judge.known import known_datasets
+    from audit.report.terminal import arithmetic_view
+
+    given = flags.pairs(printed, "accuracy=88.47%")
+    result = check_scores(given, rows, positives, folds, repeats, known_datasets())
+    show_json(result.model_dump(mode="json")) if as_json else show(arithmetic_view(result))
+    raise typer.Exit(FAILED if result.arithmetic == "inconsistent" else 0)
+
+
+def data(
+    file: TableFile,
+    target: flags.Target,
+    positive: flags.Positive = None,
+    groups: Groups = None,
+    as_json: Json = False,
+) -> None:
+    """Look in a table for copied rows, known datasets, hidden missing values and leaks."""
+    from audit.judge.findings import inspect_file
+    from audit.report.terminal import findings_view
+
+    report = inspect_file(file, target, positive, groups)
+    if as_json:
+        show_json(report.model_dump(mode="json"))
+        return
+    classes = ", ".join(f"{label} ({rows})" for label, rows in report.classes.items())
+    show(f"{report.name}: {report.rows} rows, {report.distinct_rows} distinct, "
+         f"{report.incomplete_rows} incomplete. Classes: {classes}.")  # fmt: skip
+    for text in report.notes:
+        show(text)
+    show(findings_view(report.findings))
+
+
+def compare(
+    file: TableFile,
+    truth: Annotated[str, typer.Option(metavar="COLUMN", help="The column with the true class.")],
+    positive: flags.Positive = None,
+    exclude: Annotated[
+        list[str] | None, typer.Option(metavar="COLUMN", help="A column that is not a model.")
+    ] = None,
+    threshold: Annotated[
+        float | None, typer.Option(help="Where scores turn positive. Default for 0 to 1: 0.5.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Intervals and paired tests from a table of predictions, one column for each model."""
+    from audit.judge.compare import compare_file
+    from audit.report.compare import compare_view
+
+    result = compare_file(file, truth, positive or (), exclude or (), threshold)
+    show_json(result.model_dump(mode="json")) if as_json else show(compare_view(result))

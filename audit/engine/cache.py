@@ -1,0 +1,76 @@
+"""Finished jobs on disk, addressed by everything that they depend on."""
+
+import hashlib
+import io
+import os
+import platform
+import tempfile
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+
+import numpy as np
+
+from audit.engine.outcome import Facts, Outcome
+from audit.errors import InputError
+
+_LIBRARIES = ("numpy", "scipy", "scikit-learn", "imbalanced-learn", "numba", "optuna")
+_COMPUTING_CODE = ("engine/*.py", "methods/**/*.py", "stats/*.py", "splits.py")
+_CHECKSUM_BYTES = 32
+
+
+@cache
+def library_versions() -> dict[str, str]:
+    return {"python": platform.python_version(), **{name: version(name) for name in _LIBRARIES}}
+
+
+@cache
+def code_digest() -> str:
+    package = Path(__file__).parent.parent
+    files = sorted(file for pattern in _COMPUTING_CODE for file in package.glob(pattern))
+    return hashlib.sha256("".join(f.read_text("utf-8") for f in files).encode()).hexdigest()
+
+
+def fingerprint() -> str:
+    """The code and the libraries of this process."""
+    return hashlib.sha256(repr((code_digest(), library_versions())).encode()).hexdigest()[:16]
+
+
+class Cache:
+    """An entry is a checksum and then a NumPy archive, which is never unpickled."""
+
+    def __init__(self, root: Path, reference: bool) -> None:
+        self.folder = root / "folds" / f"{fingerprint()}{'-reference' if reference else ''}"
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(
+                f"The cache at {root} can't be written: {error.strerror}. "
+                "Set AUDIT_CACHE_DIR to another folder, or pass --no-cache."
+            ) from None
+
+    def get(self, key: str) -> Outcome | None:
+        """None if the entry is missing or damaged."""
+        try:
+            entry = (self.folder / key).read_bytes()
+        except OSError:
+            return None
+        checksum, archive = entry[:_CHECKSUM_BYTES], entry[_CHECKSUM_BYTES:]
+        if checksum != _checksum(key, archive):
+            return None
+        arrays = dict(np.load(io.BytesIO(archive), allow_pickle=False))
+        return Outcome(Facts.model_validate_json(arrays.pop("facts").tobytes()), arrays)
+
+    def put(self, key: str, outcome: Outcome) -> None:
+        archive = io.BytesIO()
+        facts = np.frombuffer(outcome.facts.model_dump_json().encode(), dtype=np.uint8)
+        np.savez(archive, allow_pickle=False, facts=facts, **outcome.arrays)
+        # A rename is atomic, so neither a kill nor a second run can leave half an entry.
+        handle, temporary = tempfile.mkstemp(dir=self.folder, suffix=".part")
+        with os.fdopen(handle, "wb") as file:
+            file.write(_checksum(key, archive.getvalue()) + archive.getvalue())
+        Path(temporary).replace(self.folder / key)
+
+
+def _checksum(key: str, archive: bytes) -> bytes:
+    return hashlib.sha256(key.encode() + archive).digest()

@@ -1,0 +1,121 @@
+"""The units of work. Each is a pure function of its fields, which make its cache key."""
+
+import hashlib
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from audit.engine.fitting import Fitter, predictions
+from audit.engine.outcome import Facts, Outcome
+from audit.engine.recipe import Tuning, fits_of
+from audit.engine.rows import Rows
+from audit.methods.registry import plug_in_fingerprint
+from audit.methods.search import search
+from audit.methods.steps import Steps, walk, with_settings
+from audit.splits import Split, derive_seed, k_fold
+from audit.stats.folds import score_of_folds
+from audit.stats.metrics import metric
+
+
+@dataclass(frozen=True, eq=False)
+class Job(ABC):
+    rows: Rows
+    split: Split
+    steps: Steps
+
+    @cached_property
+    def key(self) -> str:
+        code = [plug_in_fingerprint(step.name) for step in walk(self.steps)]
+        what = (type(self).__name__, self.rows.digest, self.split.digest, self.steps, code)
+        return hashlib.sha256(repr((*what, self.details())).encode()).hexdigest()
+
+    def details(self) -> object:
+        """Whatever else the outcome depends on."""
+        return None
+
+    @property
+    def fits(self) -> int:
+        return fits_of(self.steps)
+
+    @abstractmethod
+    def run(self, fitter: Fitter) -> Outcome: ...
+
+
+def _keep_patients_apart(rows: Rows, split: Split) -> None:
+    if np.isin(rows.patient[split.test], rows.patient[split.train]).any():
+        raise RuntimeError("A patient is on both sides of a split.")
+
+
+class Fit(Job):
+    """Train on the split's training rows and answer for its test rows."""
+
+    def run(self, fitter: Fitter) -> Outcome:
+        _keep_patients_apart(self.rows, self.split)
+        return fitter.predict(self.split, self.steps)
+
+
+@dataclass(frozen=True, eq=False)
+class Search(Job):
+    """Choose settings within the split's training rows."""
+
+    tuning: Tuning
+
+    def details(self) -> object:
+        # `positive` is in the rows already. A space's values may be steps, so they bring code.
+        tune = self.tuning.tune
+        changed = (
+            with_settings(self.steps, {key: value})
+            for key, values in tune.space.items()
+            if isinstance(values, list)
+            for value in values
+            if isinstance(value, str | dict | list)
+        )
+        code = sorted({plug_in_fingerprint(step.name) for steps in changed for step in walk(steps)})
+        return tune.model_dump(exclude={"positive"}), code
+
+    @property
+    def fits(self) -> int:
+        return self.tuning.fits
+
+    def validation_splits(self) -> list[Split]:
+        tune, train = self.tuning.tune, self.split.train
+        seed = derive_seed(self.split.seed, "inner")
+        inner = k_fold(self.rows.y[train], self.rows.patient[train], tune.folds, seed)
+        if tune.validation == "single_cv":
+            aside = [split.test for split in (*inner[1:], inner[0])]
+            inner = [
+                Split(np.setdiff1d(split.train, rows), split.test, split.seed)
+                for split, rows in zip(inner, aside, strict=True)
+            ]
+        used = inner[:1] if tune.validation == "holdout" else inner
+        return [Split(train[split.train], train[split.test], split.seed) for split in used]
+
+    def run(self, fitter: Fitter) -> Outcome:
+        tuning, splits = self.tuning, self.validation_splits()
+        goal = metric(tuning.tune.metric)
+        worst = goal.limits[0] if goal.sign > 0 else min(goal.limits[1], 1e9)
+        forests: set[str] = set()
+        defined: list[bool] = []
+
+        def score(settings: dict[str, Any]) -> float:
+            steps = with_settings(self.steps, settings)
+            folds = []
+            for split in splits:
+                outcome = fitter.predict(split, steps)
+                forests.update(outcome.facts.forests)
+                folds.append(predictions(self.rows, split, outcome))
+            value = score_of_folds(goal, folds)
+            defined.append(not np.isnan(value))
+            # A candidate that predicts no positives has no precision, and must not win by that.
+            return goal.sign * (value if defined[-1] else worst)
+
+        seed = derive_seed(self.split.seed, "search")
+        trials = search(tuning.tune.by, tuning.space, score, tuning.budget, seed)
+        if not any(defined):
+            raise ValueError(f"No candidate has a {goal.label}: {goal.undefined_when}.")
+        best = max(trials, key=lambda trial: trial.score)
+        scores = tuple(goal.sign * trial.score for trial in trials)
+        return Outcome(Facts(forests=frozenset(forests), settings=best.settings, trials=scores))

@@ -1,0 +1,64 @@
+"""Recompute a paper's table of importances, ranks or VIFs on one split's training rows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from sklearn.feature_selection import mutual_info_classif
+from sklearn.impute import SimpleImputer
+from sklearn.metrics import mutual_info_score
+
+from audit.engine.fitting import Fitter
+from audit.engine.jobs import Job
+from audit.engine.outcome import Facts, Outcome
+from audit.methods.selection import variance_inflation
+from audit.stats.arrays import Floats
+
+_ATTRIBUTES = {"rank": "ranking_", "importance": "feature_importances_"}
+_LARGEST = 1e12
+"""Stands for the infinite VIF of a column that the others determine."""
+
+
+@dataclass(frozen=True, eq=False)
+class Measure(Job):
+    of: str
+
+    def details(self) -> object:
+        return self.of
+
+    def run(self, fitter: Fitter) -> Outcome:
+        if self.of in _ATTRIBUTES:
+            return self._from_a_step(fitter, _ATTRIBUTES[self.of])
+        train, columns = self.split.train, self.rows.columns
+        imputer = SimpleImputer(strategy="median", keep_empty_features=True)
+        X, y = imputer.fit_transform(self.rows.X[train]), self.rows.y[train]
+        if self.of == "vif":
+            tables = {"least squares": variance_inflation(X)}
+        else:
+            # Both are in common use under the name, and they can rank features differently.
+            codes = [np.unique(column, return_inverse=True)[1] for column in X.T]
+            tables = {
+                "nearest neighbours": mutual_info_classif(X, y, random_state=self.split.seed),
+                "counts of values": np.array([mutual_info_score(code, y) for code in codes]),
+            }
+        return Outcome(Facts(tables={k: _by_column(columns, v) for k, v in tables.items()}))
+
+    def _from_a_step(self, fitter: Fitter, attribute: str) -> Outcome:
+        for end in range(1, len(self.steps) + 1):
+            fit = fitter.fit if end == len(self.steps) else fitter.through
+            stage = fit(self.split, self.steps[:end])
+            columns = fitter.through(self.split, self.steps[: end - 1]).columns
+            if columns and hasattr(stage.step, attribute):
+                values = getattr(stage.step, attribute)
+                table = _by_column(columns, values, best_of_levels=attribute == "ranking_")
+                name = self.steps[end - 1].name
+                return Outcome(Facts(forests=stage.facts.forests, tables={name: table}))
+        raise ValueError(f"No step of the method has {attribute} for the data's own columns.")
+
+
+def _by_column(
+    columns: tuple[str, ...], values: Floats, best_of_levels: bool = False
+) -> dict[str, float]:
+    """A category's indicators share its name: importances add up, and the best rank counts."""
+    names, finite = np.array(columns), np.minimum(values, _LARGEST)
+    combine = np.min if best_of_levels else np.sum
+    return {name: float(combine(finite[names == name])) for name in columns}

@@ -1,0 +1,46 @@
+"""Plans: computations that ask for jobs and go on once they have the outcomes.
+
+A plan is a generator. Each claim's reasoning reads from top to bottom, while `together` merges
+the requests of all claims into one batch, which the runner de-duplicates and spreads over cores.
+"""
+
+from collections.abc import Generator, Iterable, Sequence
+from typing import TypeAlias, TypeVar
+
+from audit.engine.jobs import Job
+from audit.engine.outcome import Failure, Outcome
+
+T = TypeVar("T")
+Plan: TypeAlias = Generator[Sequence[Job], Sequence[Outcome | Failure], T]
+
+
+class JobFailed(Exception):
+    """A fit raised. Never turned into a score."""
+
+
+def outcomes_of(jobs: Sequence[Job]) -> Plan[list[Outcome]]:
+    outcomes = []
+    for outcome in (yield jobs) if jobs else ():
+        if isinstance(outcome, Failure):
+            raise JobFailed(outcome.message)
+        outcomes.append(outcome)
+    return outcomes
+
+
+def together(plans: Iterable[Plan[T]]) -> Plan[list[T]]:
+    """Advance several plans in step, and return their results in order."""
+    running = dict(enumerate(plans))
+    results: dict[int, T] = {}
+    answers: dict[int, Sequence[Outcome | Failure]] = {}
+    while True:
+        requests: dict[int, Sequence[Job]] = {}
+        for i, plan in running.items():
+            if i not in results:
+                try:
+                    requests[i] = plan.send(answers[i]) if i in answers else next(plan)
+                except StopIteration as finished:
+                    results[i] = finished.value
+        if not requests:
+            return [results[i] for i in running]
+        outcomes = iter((yield [job for jobs in requests.values() for job in jobs]))
+        answers = {i: [next(outcomes) for _ in jobs] for i, jobs in requests.items()}

@@ -1,0 +1,114 @@
+"""Carry out plans, doing no job twice."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from audit.engine.cache import Cache, fingerprint
+from audit.engine.jobs import Fit, Job, Search
+from audit.engine.options import Options
+from audit.engine.outcome import Failure, Outcome
+from audit.engine.plan import Plan
+from audit.engine.workers import DaskWorkers, LocalWorkers, Task, Workers, execute
+from audit.paths import cache_dir
+
+T = TypeVar("T")
+Progress = Callable[[int, int], None]
+"""Called with the fits that are done and those that are planned so far."""
+
+
+@dataclass(frozen=True)
+class Cost:
+    fits: int
+    cached: int
+    seconds: float
+
+
+class Runner:
+    def __init__(self, options: Options) -> None:
+        self._reference = options.reference
+        self._cache = Cache(cache_dir(), options.reference) if options.cache else None
+        self._workers: Workers = (
+            DaskWorkers(options.scheduler) if options.scheduler else LocalWorkers(options.jobs)
+        )
+        self._known: dict[str, Outcome | Failure] = {}
+        self._done = self._planned = 0
+
+    def close(self) -> None:
+        self._workers.close()
+
+    @property
+    def forests(self) -> tuple[str, ...]:
+        """Which random forests the last plan used."""
+        outcomes = (o for o in self._known.values() if isinstance(o, Outcome))
+        return tuple(sorted({forest for o in outcomes for forest in o.facts.forests}))
+
+    def run(self, plan: Plan[T], progress: Progress | None = None) -> T:
+        self._known, self._done, self._planned = {}, 0, 0
+        return self.resume(plan, progress)
+
+    def resume(self, plan: Plan[T], progress: Progress | None = None) -> T:
+        """Run a plan with the last one's outcomes still in memory."""
+        try:
+            jobs = next(plan)
+            while True:
+                self._finish(self._missing(jobs), progress)
+                jobs = plan.send([self._known[job.key] for job in jobs])
+        except StopIteration as finished:
+            result: T = finished.value
+            return result
+
+    def cost(self, plan: Plan[T]) -> Cost:
+        """Of a plan's first request, from the time of one untuned fit of each method."""
+        jobs = list({job.key: job for job in next(plan, ())}.values())
+        missing = self._missing(jobs)
+        seconds: dict[object, float] = {}
+        total = 0.0
+        for job in missing:
+            sample = Fit(job.rows, job.split, job.steps) if isinstance(job, Search) else job
+            kind = (job.rows.X.shape, repr(job.steps))
+            if kind not in seconds:
+                # The first fit may import and compile.
+                seconds[kind] = min(self._time(sample), self._time(sample)) / sample.fits
+            total += seconds[kind] * job.fits
+        fits, to_do = sum(job.fits for job in jobs), sum(job.fits for job in missing)
+        return Cost(fits, fits - to_do, total / self._workers.count)
+
+    def _time(self, job: Job) -> float:
+        start = time.perf_counter()
+        execute(Task((job,), self._reference, fingerprint()))
+        return time.perf_counter() - start
+
+    def _missing(self, jobs: Sequence[Job]) -> list[Job]:
+        missing = []
+        for key, job in {job.key: job for job in jobs if job.key not in self._known}.items():
+            if self._cache and (outcome := self._cache.get(key)):
+                self._known[key] = outcome
+            else:
+                missing.append(job)
+        return missing
+
+    def _finish(self, jobs: list[Job], progress: Progress | None) -> None:
+        if not jobs:
+            return
+        fits = {job.key: job.fits for job in jobs}
+        self._planned += sum(fits.values())
+        by_split: dict[tuple[str, str], list[Job]] = {}
+        for job in jobs:
+            by_split.setdefault((job.rows.digest, job.split.digest), []).append(job)
+        # The longest first, so that no core is left with one at the end.
+        batches = sorted(
+            by_split.values(),
+            key=lambda batch: -sum(fits[j.key] * len(j.split.train) for j in batch),
+        )
+        code = fingerprint()
+        tasks = [Task(tuple(batch), self._reference, code) for batch in batches]
+        for finished in self._workers.run(tasks):
+            for key, outcome in finished.items():
+                self._known[key] = outcome
+                if self._cache and isinstance(outcome, Outcome):
+                    self._cache.put(key, outcome)
+                self._done += fits[key]
+            if progress:
+                progress(self._done, self._planned)

@@ -1,0 +1,149 @@
+"""Which single flaw, if any, would produce a claim's scores."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy import stats
+
+from audit.engine.flaws import Flaw, Twin, flaws_for
+from audit.engine.nested import real_runs
+from audit.engine.plan import JobFailed, Plan, together
+from audit.engine.study import Case
+from audit.judge import evidence, phrases
+from audit.judge.rule import Test
+from audit.spec.result import Explanation, FlawedScore
+from audit.stats.arrays import Floats
+from audit.stats.folds import mean_of_defined
+from audit.stats.intervals import ALPHA, clip, corrected_t
+from audit.stats.metrics import METRICS
+
+_SHUFFLED_RUNS = 10
+_LEAST_INFLATION = 0.005
+"""Below this a flaw explains nothing, however steady its gain."""
+
+
+def explain(case: Case) -> Plan[list[Explanation]]:
+    """Every flaw that can apply to this reading, misses included."""
+    (recipe,), design = case.recipes, case.source.designs[0]
+    few = design.flawed_runs(recipe)
+    many = max(few, next(count for count in design.stages(recipe) if count))
+    try:
+        runs = yield from real_runs(design, recipe, many)
+    except JobFailed:
+        return []
+    metrics = tuple(evidence.kindest_form(METRICS[n], design, runs) for n in case.claim.printed)
+    twin = Twin(design, recipe, metrics, runs)
+    plans = (
+        _try(case, flaw, replace(twin, runs=runs[:few]) if flaw.refits else twin)
+        for flaw in flaws_for(design, recipe, metrics)
+    )
+    return (yield from together(plans))
+
+
+def closest_first(explanations: list[Explanation], printed: dict[str, float]) -> list[Explanation]:
+    def distance(found: Explanation) -> tuple[bool, float]:
+        gaps = [abs(score.flawed - printed[score.metric]) for score in found.scores]
+        return not found.reaches, max(gaps, default=np.inf)
+
+    return sorted(explanations, key=distance)
+
+
+def _try(case: Case, flaw: Flaw, twin: Twin) -> Plan[Explanation]:
+    found = Explanation(
+        flaw=flaw.code,
+        reaches=False,
+        reading=case.setting.reading,
+        description=flaw.description,
+        message="",
+    )
+    try:
+        flawed = yield from flaw.scores(twin)
+    except (JobFailed, ValueError) as failure:
+        return found.model_copy(update={"message": f"This could not be run: {failure}"})
+    leak_free = twin.scores(twin.runs)
+    if (np.isfinite(flawed).sum(axis=0) < 2).any():
+        return found.model_copy(update={"message": "It leaves some of the scores undefined."})
+    tests = [Test(m, case.claim.printed[m.name], case.claim.allowance, ()) for m in twin.metrics]
+    scores = [_score(twin, test, leak_free[:, i], flawed[:, i]) for i, test in enumerate(tests)]
+    reaches, message = _reaches(tests, scores)
+    if reaches:
+        try:
+            few = replace(twin, runs=twin.runs[:_SHUFFLED_RUNS])
+            noise = [
+                mean_of_defined(column) for column in (yield from flaw.scores(few.shuffled())).T
+            ]
+        except (JobFailed, ValueError) as failure:
+            message += f" It could not be run on shuffled labels: {failure}"
+        else:
+            scores = [
+                score.model_copy(update={"shuffled": None if np.isnan(value) else value})
+                for score, value in zip(scores, noise, strict=True)
+            ]
+            if (first := scores[0].shuffled) is not None:
+                on_noise = f"{tests[0].metric.label} {phrases.like(first, tests[0].printed.text)}"
+                message += f" With the labels shuffled by patient it gives {on_noise}."
+    return found.model_copy(
+        update={
+            "reaches": reaches,
+            "message": message,
+            "runs": len(flawed),
+            "scores": tuple(scores),
+        }
+    )
+
+
+def _score(twin: Twin, test: Test, leak_free: Floats, flawed: Floats) -> FlawedScore:
+    metric, design = test.metric, twin.design
+    values = flawed[np.isfinite(flawed)]
+    # Where a leak-free score is undefined, a paper would print 0.
+    before = np.nan_to_num(leak_free[np.isfinite(flawed)])
+    gain = corrected_t(metric.sign * (values - before), 0.0)
+    # A normal range, since Student's on few runs is so wide that any flaw would reach.
+    # It is to hold all of the claim's scores at once.
+    z = stats.norm.isf(ALPHA / 2 / len(twin.metrics))
+    spread = values.std(ddof=1) * np.sqrt(1 / design.averaged + 1 / len(values))
+    half = float(z * max(spread, design.spread_floor(metric, twin.runs[0]) / 2))
+    mean = float(values.mean())
+    return FlawedScore(
+        metric=metric.name,
+        leak_free=float(before.mean()),
+        flawed=mean,
+        inflation=gain.mean,
+        interval=gain.interval,
+        chance=clip((mean - half, mean + half), metric.limits),
+    )
+
+
+def _reaches(tests: list[Test], scores: list[FlawedScore]) -> tuple[bool, str]:
+    """A flaw must inflate the claim, and leave every printed value within its chance range."""
+
+    def outside(test: Test, score: FlawedScore) -> float:
+        low, high = score.chance
+        under = 0 if test.printed.bound == "above" else low - test.printed.value
+        over = 0 if test.printed.bound == "below" else test.printed.value - high
+        return max(under, over) - test.allowance
+
+    def gives(test: Test, score: FlawedScore) -> str:
+        flawed, free = (phrases.like(v, test.printed.text) for v in (score.flawed, score.leak_free))
+        return f"{test.metric.label} {flawed} against {free} leak-free"
+
+    pairs = list(zip(tests, scores, strict=True))
+    short = [
+        (t, s) for t, s in pairs if t.metric.sign * (t.printed.value - s.leak_free) > 0
+    ] or pairs
+    inflated = [(t, s) for t, s in short if s.interval[0] > 0 and s.inflation >= _LEAST_INFLATION]
+    if not inflated:
+        return False, f"It gives {gives(*short[0])}: no clear inflation."
+    test, score = max(pairs, key=lambda pair: outside(*pair))
+    if outside(test, score) > 0:
+        side = (
+            "falls short of"
+            if test.metric.sign * (test.printed.value - score.flawed) > 0
+            else "overshoots"
+        )
+        return (
+            False,
+            f"It gives {gives(test, score)}, which {side} the printed {test.printed.text}.",
+        )
+    test, score = inflated[0]
+    return True, f"It gives {gives(test, score)}, consistent with the printed {test.printed.text}."

@@ -1,0 +1,104 @@
+"""A table of importances, ranks or VIFs, by its rank agreement with the recomputed one."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.stats import rankdata
+
+from audit.engine.designs import Design
+from audit.engine.measures import Measure
+from audit.engine.nested import cross_validate
+from audit.engine.plan import Plan, outcomes_of
+from audit.engine.study import Case
+from audit.judge import evidence, phrases
+from audit.methods.steps import Steps, with_settings
+from audit.spec.result import Detail, ReadingResult, Verdict
+from audit.stats.arrays import Floats
+from audit.stats.chance import Predicted
+from audit.stats.intervals import ALPHA
+from audit.stats.metrics import METRICS
+from audit.stats.printed import Printed
+
+_REPEATS = 4
+_CORRELATION = METRICS["mcc"]
+"""A metric with a correlation's direction and limits, for the chance range."""
+
+
+@dataclass(frozen=True, eq=False)
+class _Agreement:
+    way: str
+    table: Floats
+    printed: float
+    """Spearman's correlation of the printed table with the recomputed one."""
+    chance: Predicted
+    """The same for each single recomputation against the others."""
+
+    def p(self, margin: float) -> float:
+        """How often a recomputation agrees as badly as the printed table."""
+        return 1 - float(self.chance.reaches(np.array([self.printed + margin]))[0])
+
+
+def judge(case: Case, design: Design) -> Plan[ReadingResult]:
+    claimed, table = case.claim.importances, design.table
+    assert claimed
+    splits = [split for repeat in range(_REPEATS) for split in design.outer(repeat)]
+    steps: list[Steps] = [()] * len(splits)
+    if claimed.of in ("rank", "importance"):
+        (recipe,) = case.recipes
+        folds = [fold for run in (yield from cross_validate(design, recipe)) for fold in run]
+        splits = [fold.split for fold in folds]
+        steps = [with_settings(recipe.steps, fold.search.settings) for fold in folds]
+    jobs = [Measure(design.rows, *job, claimed.of) for job in zip(splits, steps, strict=True)]
+    tables = [outcome.facts.tables for outcome in (yield from outcomes_of(jobs))]
+
+    own = not case.source.absent
+    names = [table.columns[table.column(n)] for n in claimed.values] if own else table.columns
+    # A feature that an earlier step dropped comes last.
+    absent = len(table.columns) if claimed.of == "rank" else 0.0
+    ways = {
+        way: np.array([[found[way].get(name, absent) for name in names] for found in tables])
+        for way in tables[0]
+    }
+    result = evidence.blank(design).model_copy(update={"design": f"{len(splits)} training sets"})
+    shown = {"Printed": list(claimed.values.values())} if own else {}
+    shown |= {f"Recomputed ({way})": [f"{v:.3g}" for v in t.mean(0)] for way, t in ways.items()}
+    rows = tuple(zip(names, *shown.values(), strict=True))
+    detail = Detail(title="The table, recomputed", columns=("Feature", *shown), rows=rows)
+    if not own:
+        return result.model_copy(update={"details": (detail,)})
+    printed = np.array([Printed.parse(text).value for text in claimed.values.values()])
+    margin = case.claim.allowance
+    agreements = [_agreement(way, values, printed) for way, values in ways.items()]
+    verdict, reason = _decide(max(agreements, key=lambda a: (a.p(margin), a.printed)), margin)
+    return result.model_copy(update={"verdict": verdict, "reason": reason, "details": (detail,)})
+
+
+def _spearman(a: Floats, b: Floats) -> float:
+    """Two constant tables agree; a constant table and another do not."""
+    a, b = rankdata(a), rankdata(b)
+    if a.std() == 0 or b.std() == 0:
+        return float(a.std() == b.std())
+    return float(np.corrcoef(a, b)[0, 1])
+
+
+def _agreement(way: str, tables: Floats, printed: Floats) -> _Agreement:
+    others = (tables.sum(0) - tables) / (len(tables) - 1)
+    own = np.array([_spearman(one, rest) for one, rest in zip(tables, others, strict=True)])
+    # Swapping two neighbours lowers Spearman's correlation by 12 / (n³ − n).
+    chance = Predicted(
+        _CORRELATION, own, floor=12 / (len(printed) ** 3 - len(printed)), arcsine=True
+    )
+    return _Agreement(way, tables.mean(0), _spearman(printed, tables.mean(0)), chance)
+
+
+def _decide(found: _Agreement, margin: float) -> tuple[Verdict, str]:
+    low, high = found.chance.range
+    facts = (
+        f"The printed order agrees with the recomputed one ({found.way}) at a rank correlation of "
+        f"{found.printed:.2f}; recomputations agree with each other at {low:.2f} to {high:.2f}"
+    )
+    if found.printed < found.chance.mean - margin and found.p(margin) < ALPHA / 2:
+        return "not_reproduced", f"{facts} ({phrases.p_value(found.p(margin))})."
+    if low <= 0:
+        return "inconclusive", f"{facts}, which is too unstable to confirm any order."
+    return "reproduced", f"{facts}."

@@ -1,0 +1,92 @@
+"""A claim's verdict under one reading, and across its readings."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from audit.engine.designs import Design
+from audit.engine.plan import JobFailed, Plan, together
+from audit.engine.study import Case
+from audit.judge import phrases
+from audit.judge.kinds import association, importances, ranking, scores, subset, validation
+from audit.spec.claim import Kind
+from audit.spec.result import VERDICTS, ReadingResult, Verdict
+from audit.stats.metrics import METRICS
+
+JUDGES: dict[Kind, Callable[[Case, Design], Plan[ReadingResult]]] = {
+    "scores": scores.judge,
+    "ranking": ranking.judge,
+    "validation": validation.judge,
+    "subset": subset.judge,
+    "importances": importances.judge,
+    "association": association.judge,
+}
+_ALSO_WITHOUT_COPIES: tuple[Kind, ...] = ("scores", "ranking")
+
+
+@dataclass(frozen=True)
+class Judged:
+    result: ReadingResult
+    stand_in: ReadingResult | None = None
+
+
+def judge_reading(case: Case) -> Plan[Judged]:
+    name, source = case.setting.reading, case.source
+    if case.obstacle or not source.designs:
+        why = case.obstacle or source.absent or ""
+        return Judged(ReadingResult(reading=name, verdict="untestable", reason=why))
+    designs = source.designs[: 2 if case.claim.kind in _ALSO_WITHOUT_COPIES else 1]
+    try:
+        results = yield from together(JUDGES[case.claim.kind](case, design) for design in designs)
+    except Exception as error:
+        cause = str(error) if isinstance(error, JobFailed) else f"{type(error).__name__}: {error}"
+        reason = f"The audit could not finish, which says nothing about the paper. {cause}"
+        return Judged(ReadingResult(reading=name, verdict="error", reason=reason))
+    result = most_favourable(results).model_copy(update={"reading": name})
+    if not source.absent:
+        return Judged(result)
+    shown = "The method ran on stand-in data, which neither confirms nor refutes the claim."
+    untested = {"p": None, "chance": None, "flagged_from": None, "design_mean": None}
+    plain = tuple(score.model_copy(update=untested) for score in result.scores)
+    return Judged(
+        ReadingResult(reading=name, verdict="untestable", reason=source.absent),
+        result.model_copy(update={"verdict": "untestable", "reason": shown, "scores": plain}),
+    )
+
+
+def most_favourable(results: Sequence[ReadingResult]) -> ReadingResult:
+    """By verdict, then by how near the re-run comes. One with evidence beats one without."""
+
+    def rank(result: ReadingResult) -> tuple[bool, int, float, float]:
+        gaps = [
+            METRICS[s.metric].sign * (s.value - s.design_mean)
+            for s in result.scores
+            if s.design_mean is not None
+        ]
+        p = min((s.p for s in result.scores if s.p is not None), default=0.0)
+        empty = result.verdict in ("untestable", "error")
+        lucky_p = p if result.verdict == "lucky" else 0.0
+        return empty, VERDICTS.index(result.verdict), -lucky_p, max(gaps, default=0.0)
+
+    return min(results, key=rank)
+
+
+def across_readings(results: Sequence[ReadingResult]) -> tuple[Verdict, str]:
+    best = most_favourable(results)
+    if failed := [result for result in results if result.verdict == "error"]:
+        return "error", failed[0].reason
+    if len(results) == 1:
+        return best.verdict, best.reason
+    refuted = [result.reading for result in results if result.verdict == "not_reproduced"]
+    kindest = f"{best.reason[0].lower()}{best.reason[1:]}"
+    if len(refuted) == len(results):
+        return "not_reproduced", f"Under the kindest of {len(results)} readings, {kindest}"
+    if not refuted:
+        shown = (
+            best.reason if best.verdict == "untestable" else f"Read as {best.reading}: {kindest}"
+        )
+        return best.verdict, shown
+    other = min((r for r in results if r.reading not in refuted), key=lambda r: r is not best)
+    return "depends_on_reading", (
+        f"Not reproduced when read as {phrases.listing(refuted, 'or')}, but {other.verdict} when "
+        f"read as {other.reading}: {other.reason[0].lower()}{other.reason[1:]}"
+    )
