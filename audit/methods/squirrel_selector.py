@@ -43,7 +43,7 @@ def _predictor(
     classifier: Any, X: Floats, y: NDArray[Any], X_test: Floats
 ) -> Callable[[Indices], NDArray[Any]]:
     if isinstance(classifier, CompiledForest) and (
-        compiled := clone(classifier).subset_predictor(X, y, X_test)
+        compiled := classifier.subset_predictor(X, y, X_test)
     ):
         return compiled
     return lambda columns: clone(classifier).fit(X[:, columns], y).predict(X_test[:, columns])
@@ -76,7 +76,7 @@ class SquirrelSelector(SelectorMixin, BaseEstimator):
         self,
         estimator: Any = None,
         *,
-        population: int = 30,
+        population: int = 180,
         iterations: int = 20,
         cv: Any = 3,
         adaptive_predator: bool = True,
@@ -129,14 +129,16 @@ class SquirrelSelector(SelectorMixin, BaseEstimator):
     def reduced(self) -> dict[str, Any]:
         """The parameters of a search about a tenth as large."""
         return {
-            "population": max(MIN_POPULATION, self.population // 3),
-            "iterations": max(1, self.iterations // 7),
+            "population": max(MIN_POPULATION, self.population // 12),
+            "iterations": max(1, self.iterations // 4),
         }
 
     def planned_fits(self) -> int:
-        """Roughly how many classifiers `fit` trains: about half the moves reach a new subset."""
-        subsets = self.population + self.iterations * (self.population - 1) // 2
-        return subsets * int(check_cv(self.cv).get_n_splits())
+        """Roughly how many classifiers `fit` trains, on a dozen or so features.
+
+        The squirrels gather within a few iterations, so each finds fewer than two new subsets.
+        """
+        return 5 * self.population // 3 * int(check_cv(self.cv).get_n_splits())
 
     def _classifier(self, seed: int) -> Any:
         classifier = CompiledForest() if self.estimator is None else clone(self.estimator)

@@ -79,9 +79,9 @@ class Trees(NamedTuple):
             gains=np.zeros((settings.n_trees, n_columns)),
         )
 
-    def trimmed(self, n_nodes: int) -> Self:
-        nodes = ("column", "threshold", "left", "missing_right", "shares")
-        return self._replace(**{name: getattr(self, name)[:n_nodes].copy() for name in nodes})
+    def trim(self, n_nodes: int) -> None:
+        for array in (self.column, self.threshold, self.left, self.missing_right, self.shares):
+            array.resize((n_nodes, *array.shape[1:]), refcheck=False)
 
     def importances(self) -> Floats:
         """Each tree's gains as shares, averaged over the trees that gained anything."""

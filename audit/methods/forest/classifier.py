@@ -8,13 +8,18 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import issparse
-from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils._param_validation import validate_parameter_constraints
 from sklearn.utils.class_weight import compute_class_weight, compute_sample_weight
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import _check_sample_weight, check_is_fitted, validate_data
+from sklearn.utils.validation import (
+    _check_sample_weight,
+    check_is_fitted,
+    column_or_1d,
+    validate_data,
+)
 
 from audit.methods.forest.arrays import Floats, Settings, Training, Trees, Workspace
 from audit.methods.forest.mode import record, reference_forced
@@ -100,9 +105,11 @@ class CompiledForest(ClassifierMixin, BaseEstimator):
         self.reference = reference
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        # Trees must not outlive a failed refit, which may have changed the number of columns.
+        earlier = vars(self).pop("forest_", None)
         data = self._prepare(X, y, sample_weight)
         if data is None:
-            self._fit_reference(X, y, sample_weight)
+            self._fit_reference(X, y, sample_weight, earlier)
         else:
             self.forest_ = self._grow(data, np.arange(self.n_features_in_))
         return self
@@ -140,13 +147,20 @@ class CompiledForest(ClassifierMixin, BaseEstimator):
         The data is checked and encoded once for all calls, which is most of the saving in a search
         over subsets. None when the fit would fall to scikit-learn's forest.
         """
-        data = self._prepare(X, y, None)
+        forest = clone(self)
+        data = forest._prepare(X, y, None)
         if data is None:
             return None
         from audit.methods.forest.vote import vote
 
-        rows, classes = self._rows(X_test), self.classes_
-        return lambda columns: classes[vote(self._grow(data, columns), rows).argmax(axis=1)]
+        rows, every = forest._rows(X_test), np.arange(forest.n_features_in_)
+
+        def predict(columns: NDArray[np.intp]) -> NDArray[Any]:
+            # Indexing `every` refuses a column that doesn't exist: the kernels check no bounds.
+            trees = forest._grow(data, every[columns])
+            return np.asarray(forest.classes_[vote(trees, rows).argmax(axis=1)])
+
+        return predict
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "forest_")
@@ -159,6 +173,7 @@ class CompiledForest(ClassifierMixin, BaseEstimator):
 
     def _prepare(self, X: Any, y: Any, sample_weight: Any) -> Training | None:
         """Check the parameters and the data; encode the data if the kernels can take both."""
+        # Checking all twenty parameters would take a twentieth of a small fit.
         changed = {
             name: value
             for name, default in _DEFAULTS.items()
@@ -176,11 +191,12 @@ class CompiledForest(ClassifierMixin, BaseEstimator):
             or any(np.any(changed[name] != _DEFAULTS[name]) for name in _FIXED & changed.keys())
             or (sample_weight is not None and not self.bootstrap)
             or issparse(X)
-            or y.ndim > 1
+            or y.shape[1:] not in ((), (1,))
             or np.isnan(X).any()
         ):
             return None
         record("compiled")
+        y = column_or_1d(y, warn=True) if y.ndim > 1 else y
         self.classes_, labels = np.unique(y, return_inverse=True)
         return Training.encode(X, labels, self._weights(X, y, labels, sample_weight))
 
@@ -226,15 +242,15 @@ class CompiledForest(ClassifierMixin, BaseEstimator):
             seed = check_random_state(seed).randint(2**32, dtype=np.uint32)
         settings = self._settings(len(data.labels), len(columns))
         trees, work = Trees.allocate(data, settings), Workspace.allocate(data, columns, int(seed))
-        return trees.trimmed(grow_trees(data, settings, work, trees))
+        trees.trim(grow_trees(data, settings, work, trees))
+        return trees
 
-    def _fit_reference(self, X: Any, y: Any, sample_weight: Any) -> None:
+    def _fit_reference(self, X: Any, y: Any, sample_weight: Any, earlier: Any) -> None:
         record("scikit-learn")
         parameters = self.get_params()
         del parameters["reference"]
-        forest = getattr(self, "forest_", None)
-        if not (self.warm_start and isinstance(forest, RandomForestClassifier)):
-            forest = RandomForestClassifier()
+        warm = self.warm_start and isinstance(earlier, RandomForestClassifier)
+        forest = earlier if warm else RandomForestClassifier()
         self.forest_ = forest.set_params(**parameters).fit(X, y, sample_weight)
         self.classes_ = forest.classes_
 

@@ -90,13 +90,15 @@ def _list_bits(word: np.uint64, offset: np.uint64, into: Indices, count: int) ->
 
 
 @kernel
-def _fill_histogram(data: Training, work: Workspace, rows: Indices, column: int) -> int:
+def _fill_histogram(
+    data: Training, work: Workspace, rows: Indices, column: int, n_classes: int
+) -> int:
     """Count the rows' draws by rank and class, list the occupied ranks, and return their number.
 
     Reading the ranks off a bit set puts them in order without a sort, and without a walk over
     the many ranks that a small node leaves empty.
     """
-    ranks, stride = data.ranks[column], u64(data.n_classes)
+    ranks, stride = data.ranks[column], u64(n_classes)
     if data.n_ranks[column] <= WORD:
         word = u64(0)
         for row in rows:
@@ -198,6 +200,22 @@ def _best_binary_gini_cut(work: Workspace, count: int, start: int, stop: int) ->
 
 
 @kernel
+def _search_column(
+    data: Training, settings: Settings, work: Workspace, rows: Indices, column: int
+) -> tuple[float, int, int]:
+    """The purity and place of a column's best cut, and its number of distinct values."""
+    if data.n_classes == 2 and not settings.entropy:
+        count = _fill_histogram(data, work, rows, column, 2)
+        start, stop = _allowed_cuts(data.ranks[column], work, rows, count, settings.min_leaf)
+        purity, cut = _best_binary_gini_cut(work, count, start, stop)
+    else:
+        count = _fill_histogram(data, work, rows, column, data.n_classes)
+        start, stop = _allowed_cuts(data.ranks[column], work, rows, count, settings.min_leaf)
+        purity, cut = _best_cut(work, count, start, stop, settings.entropy)
+    return purity, cut, count
+
+
+@kernel
 def _best_split(
     data: Training, settings: Settings, work: Workspace, rows: Indices
 ) -> tuple[float, int, int, int]:
@@ -212,12 +230,7 @@ def _best_split(
         pick = u64(drawn) + _random_below(work, len(columns) - drawn)
         column = columns[pick]
         columns[pick], columns[drawn] = columns[drawn], column
-        count = _fill_histogram(data, work, rows, column)
-        start, stop = _allowed_cuts(data.ranks[column], work, rows, count, settings.min_leaf)
-        if data.n_classes == 2 and not settings.entropy:
-            purity, cut = _best_binary_gini_cut(work, count, start, stop)
-        else:
-            purity, cut = _best_cut(work, count, start, stop, settings.entropy)
+        purity, cut, count = _search_column(data, settings, work, rows, column)
         if purity > best:
             best, best_column = purity, column
             low, high = work.occupied[u64(cut)], work.occupied[u64(cut + 1)]
