@@ -1,6 +1,6 @@
 """Which part of a result stands for the whole, so that every report picks the same one."""
 
-from audit.spec.result import ClaimResult, PaperResult, ReadingResult, Score
+from audit.spec.result import ClaimResult, Explanation, FlawCode, PaperResult, ReadingResult, Score
 
 
 def headline(paper: PaperResult) -> ClaimResult:
@@ -11,11 +11,19 @@ def headline_first(paper: PaperResult) -> list[ClaimResult]:
     return sorted(paper.claims, key=lambda claim: claim.id != paper.headline)
 
 
-def deciding_score(claim: ClaimResult) -> Score | None:
-    """The score that chance reaches least often, since the verdict rests on it."""
-    if claim.verdict == "reproduced":
-        return next(iter(claim.scores), None)
-    return min(claim.scores, key=lambda s: 1 if s.p is None else s.p, default=None)
+def leading_score(claim: ClaimResult) -> Score | None:
+    """The claim's first score, unless it is refuted: then the one that chance reaches least."""
+    if claim.verdict == "not_reproduced":
+        return min(claim.scores, key=lambda s: 1 if s.p is None else s.p, default=None)
+    return next(iter(claim.scores), None)
+
+
+def closest_trials(claim: ClaimResult) -> list[Explanation]:
+    """A flaw is tried in several forms and under each reading; its closest fit stands for it."""
+    closest: dict[FlawCode, Explanation] = {}
+    for trial in claim.explanations:
+        closest.setdefault(trial.flaw, trial)
+    return list(closest.values())
 
 
 def shown_reading(claim: ClaimResult) -> ReadingResult | None:

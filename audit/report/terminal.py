@@ -10,7 +10,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from audit.report import pick, wording
-from audit.report.numbers import ABSENT, Style, count
+from audit.report.numbers import Style, count
 from audit.report.text import line, plain
 from audit.spec.gate import GateResult
 from audit.spec.result import (
@@ -46,12 +46,13 @@ def paper_view(paper: PaperResult, provenance: Provenance) -> RenderableType:
             claim.id, [_text(f"Consistent with {wording.FLAWS[e.flaw]} ({e.flaw}). {e.message}")]
         )
         for claim in paper.claims
-        for e in claim.explanations
+        for e in pick.closest_trials(claim)
         if e.reaches
     ]
     return _page(
         _text(paper.paper.title, "bold"),
         _text(wording.dotted(paper.id, wording.byline(paper.paper)), "dim"),
+        *([_text(paper.paper.note, "dim")] if paper.paper.note else []),
         *_provisional(provenance.quick),
         Text(),
         _text(paper.summary),
@@ -71,15 +72,13 @@ def summary_view(result: Result) -> RenderableType:
     rows: list[RenderableType] = []
     for paper in result.papers:
         claim = pick.headline(paper)
-        score = pick.deciding_score(claim)
-        rows.append(_row(_text(paper.id, "bold"), *_numbers(score), _verdict(claim)))
-        gist = wording.dotted(
-            wording.score_label(claim, score) if score else claim.statement,
-            wording.figures_from(claim),
-            wording.consistent_with(claim),
-        )
-        rows += [_indented(_text(said, "dim")) for said in (gist, wording.tally(paper.claims))]
-    rows += [_row(_text(name, "bold"), *_numbers(None), Text("pending")) for name in result.pending]
+        rows.append(_title(_text(paper.id, "bold"), _verdict(claim)))
+        score = pick.leading_score(claim)
+        rows.append(_score(claim, score) if score else _indented(_text(claim.statement)))
+        gist = wording.dotted(wording.consistent_with(claim), wording.figures_from(claim))
+        said = filter(None, (wording.capital(gist), wording.tally(paper.claims)))
+        rows += [_indented(_text(f"{sentence}.", "dim")) for sentence in said]
+    rows += [_title(_text(name, "bold"), Text("pending")) for name in result.pending]
     return _page(
         *_header("Paper"), *rows, Rule(style="dim"), *_provisional(result.provenance.quick)
     )
@@ -120,12 +119,12 @@ def _claim(claim: ClaimResult) -> Iterator[RenderableType]:
     name = Text.assemble(
         _text(claim.id, "bold"), " ", _text(f"({claim.where})" if claim.where else "", "dim")
     )
-    yield _grid((sum(_SHARES[:-1]), _SHARES[-1]), (name, _verdict(claim)))
-    for score in claim.scores:
-        yield _row(_indented(_text(wording.score_label(claim, score))), *_numbers(score), Text())
+    yield _title(name, _verdict(claim))
+    yield from (_score(claim, score) for score in claim.scores)
     if not claim.scores:
         yield _indented(_text(claim.statement))
-    if claim.reason:
+    # An inconsistent claim with no verdict has its reason under Arithmetic.
+    if claim.reason and (claim.verdict or claim.arithmetic != "inconsistent"):
         yield _indented(_text(claim.reason))
     for remark in _remarks(claim):
         yield _indented(_text(remark, "dim"))
@@ -175,11 +174,14 @@ def _legend(paper: PaperResult, explained: bool) -> list[RenderableType]:
     return [_hanging(_text(name), 20, _text(meaning, "dim")) for name, meaning in meanings.items()]
 
 
-def _numbers(score: Score | None) -> tuple[Text, ...]:
-    if score is None:
-        return (Text(ABSENT),) * 3
+def _title(name: Text, verdict: Text) -> Table:
+    return _grid((sum(_SHARES[:-1]), _SHARES[-1]), (name, verdict))
+
+
+def _score(claim: ClaimResult, score: Score) -> Table:
     style = Style.of(score.metric, (score,))
-    return _text(score.printed), _text(style.estimate(score)), _text(style.range(score.chance))
+    numbers = (score.printed, style.estimate(score), style.range(score.chance), "")
+    return _row(_indented(_text(wording.score_label(claim, score))), *map(_text, numbers))
 
 
 def _verdict(claim: ClaimResult) -> Text:

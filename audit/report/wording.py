@@ -1,7 +1,7 @@
 """The words for verdicts, flaws and terms, shared by the page, the Markdown and the terminal."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -163,12 +163,14 @@ def _counted(verdict: Verdict) -> str:
     return unchanging.get(verdict, OUTCOMES[verdict].label.lower())
 
 
-def tally(claims: Iterable[ClaimResult]) -> str:
+def tally(claims: Sequence[ClaimResult]) -> str:
     """Such as '5 claims: 3 reproduced, 1 lucky, 1 untestable'."""
     counts = Counter(claim.verdict for claim in claims)
     parts = [f"{counts[v]} {_counted(v)}" for v in VERDICTS if counts[v]]
-    parts += [f"{counts[None]} checked without a re-run"] if counts[None] else []
-    return ": ".join(filter(None, (count(counts.total(), "claim"), ", ".join(parts))))
+    parts += [f"{counts[None]} with no re-run"] if counts[None] else []
+    said = ": ".join(filter(None, (count(len(claims), "claim"), ", ".join(parts))))
+    inconsistent = sum(claim.arithmetic == "inconsistent" for claim in claims)
+    return f"{said}; {inconsistent} with inconsistent arithmetic" if inconsistent else said
 
 
 def estimates(scores: Iterable[Estimate], printed: tuple[Score, ...]) -> str:

@@ -23,10 +23,13 @@ def every_view(result):
     ]
 
 
-def test_at_80_columns_a_papers_headline_fits_one_line(result):
+def test_at_80_columns_a_score_fits_one_line(result):
     rows = [" ".join(row.split()) for row in shown(terminal.summary_view(result)).splitlines()]
-    assert "hybrid 88.47% 83.8% (78.8–87.8) 72.8–92.8% depends_on_reading" in rows
-    assert "swarm-search over 98.38% 78.1% (73.1–82.1) 67.1–87.1% not_reproduced" in rows
+    assert rows[2:4] == [
+        "hybrid depends_on_reading",
+        "accuracy 88.47% 83.8% (78.8–87.8) 72.8–92.8%",
+    ]
+    assert "accuracy over 98.38% 78.1% (73.1–82.1) 67.1–87.1%" in rows
 
 
 def test_a_paper_has_its_numbers_reason_findings_explanation_and_legend(result):

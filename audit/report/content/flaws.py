@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from audit.report import pick, wording
-from audit.report.blocks import Block, Fold, Line, Paragraph, Table, aside, fold, items, strong
+from audit.report.blocks import Block, Fold, Line, Paragraph, Table, aside, items, strong
 from audit.report.numbers import Style, count
 from audit.report.plots import Strip, range_plot
 from audit.spec.paper import AS_STATED
@@ -11,9 +11,10 @@ from audit.spec.result import ClaimResult, Explanation, FlawedScore, PaperResult
 
 _COLUMNS = ("Score", "Gain (95% interval)", "Chance range", "Shuffled labels")
 _INTRODUCTION = (
-    "The method was run again with one deliberate flaw at a time. A printed value that a flaw "
-    "reaches is consistent with that flaw, which is no evidence of what the authors did. "
-    "A score that stays high on shuffled labels comes from the flaw and not from the data."
+    "The method was run again with one deliberate flaw at a time, and each flaw's closest fit is "
+    "shown. A claim is consistent with a flaw that inflates it and reaches all of its scores; "
+    "that is no evidence of what the authors did. A score that stays high on shuffled labels "
+    "comes from the flaw and not from the data."
 )
 
 
@@ -37,37 +38,33 @@ def flaw_blocks(paper: PaperResult) -> list[Block]:
 
 
 def _explained(claim: ClaimResult) -> list[Block]:
-    score = pick.deciding_score(claim)
-    every_score = [
-        (_name(flaw), wording.metric_label(s.metric), *_cells(s, Style.of(s.metric, claim.scores)))
-        for flaw in claim.explanations
-        for s in flaw.scores
-    ]
-    tried = [
-        (strong(f"{_name(flaw)}."), flaw.message, aside(_trial(flaw)))
-        for flaw in claim.explanations
-    ]
+    score, closest = pick.leading_score(claim), pick.closest_trials(claim)
     reaching = [
-        (strong(f"Consistent with {wording.FLAWS[flaw.flaw]}."), flaw.message)
-        for flaw in claim.explanations
+        (strong(f"Consistent with {wording.FLAWS[flaw.flaw]}."), flaw.message, aside(_trial(flaw)))
+        for flaw in closest
         if flaw.reaches
     ]
-    several = len(claim.scores) > 1 and bool(every_score)
-    return [
-        *([_ladder(claim, score)] if score and every_score else []),
-        *items(reaching or ["None of the flaws that were tried reaches the printed values."]),
-        *fold(
-            "What was tried, flaw by flaw",
-            [*items(tried), *[Table(("Flaw", "Metric", *_COLUMNS), every_score)] * several],
-        ),
+    every_score = [
+        (_name(flaw), wording.metric_label(s.metric), *_cells(s, Style.of(s.metric, claim.scores)))
+        for flaw in closest
+        for s in flaw.scores
     ]
+    trials = [((_name(flaw), aside(_trial(flaw))), flaw.message) for flaw in claim.explanations]
+    blocks: list[Block] = [_ladder(claim, score)] if score and every_score else []
+    blocks += items(reaching) or [Paragraph("No flaw that was tried explains the whole claim.")]
+    if every_score and len(claim.scores) > 1:
+        blocks.append(Fold("Every score", [Table(("Flaw", "Metric", *_COLUMNS), every_score)]))
+    return [*blocks, Fold(f"Every trial ({len(trials)})", [Table(("Flaw", "Result"), trials)])]
 
 
 def _ladder(claim: ClaimResult, score: Score) -> Table:
     style = Style.of(score.metric, claim.scores)
     metric = wording.metric_label(score.metric)
     steps = [
-        (flaw, s) for flaw in claim.explanations for s in flaw.scores if s.metric == score.metric
+        (flaw, s)
+        for flaw in pick.closest_trials(claim)
+        for s in flaw.scores
+        if s.metric == score.metric
     ]
     steps.sort(key=lambda step: -abs(step[1].flawed - score.value))
 
@@ -110,4 +107,4 @@ def _reading(flaw: Explanation) -> str:
 
 def _trial(flaw: Explanation) -> str:
     runs = flaw.runs and count(flaw.runs, "run")
-    return wording.dotted(flaw.flaw, flaw.description, _reading(flaw), runs)
+    return wording.dotted(flaw.description, _reading(flaw), runs)

@@ -25,10 +25,10 @@ _TITLE_LENGTH = 64
 
 def report(result: Result) -> Section:
     claims = [claim for paper in result.papers for claim in paper.claims]
+    papers = count(len(result.papers) + len(result.pending), "paper")
     blocks: list[Block] = [
         Paragraph(
-            f"An audit of {count(len(result.papers), 'paper')}, re-run so that no step that "
-            "learns sees a test row.",
+            f"An audit of {papers}, re-run so that no step that learns sees a test row.",
             "lede",
         ),
         *notices(result),

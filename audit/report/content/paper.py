@@ -49,15 +49,16 @@ def paper_section(paper: PaperResult, anchor: str, quick: bool) -> Section:
 
 def _claims(paper: PaperResult, anchor: str) -> list[Block]:
     anchors = {claim.id: f"{anchor}-claim-{i}" for i, claim in enumerate(paper.claims, 1)}
-    forests = f" Random forests ran on {wording.forests(paper)}." if paper.forests else ""
-    blocks: list[Block] = [Paragraph(f"{wording.tally(paper.claims)}.{forests}")]
+    blocks: list[Block] = []
+    if paper.forests:
+        blocks.append(Paragraph(f"Random forests ran on {wording.forests(paper)}.", "note"))
     rerun = [
         (claim.id, (Link(claim.id, anchors[claim.id]), aside(claim.where)), claim)
         for claim in paper.claims
         if any(score.estimate is not None for score in claim.scores)
     ]
     if len(rerun) > 1:
-        blocks.append(glance("Claim", "The deciding score of each claim that was re-run", rerun))
+        blocks.append(glance("Claim", "One score of each claim that was re-run", rerun))
     return blocks + [claim_section(c, anchors[c.id], c.id == paper.headline) for c in paper.claims]
 
 

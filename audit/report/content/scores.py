@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from audit.report import pick, wording
-from audit.report.blocks import Line, Span, Table, aside
+from audit.report.blocks import Line, Span, Table, aside, strong
 from audit.report.numbers import ABSENT, Style, p_value
 from audit.report.plots import Strip, range_plot
 from audit.spec.result import ClaimResult, Score
@@ -27,14 +27,15 @@ def glance(
     claims: Sequence[tuple[str, Line, ClaimResult]],
     pending: Sequence[str] = (),
 ) -> Table:
-    """One row for each (plot label, first cell, claim), showing the claim's deciding score."""
+    """One row for each (plot label, first cell, claim), showing the claim's leading score."""
     rows: list[Sequence[Line]] = []
     strips, shown = [], []
     for label, name, claim in claims:
         verdict = (*badges(claim), aside(_qualifier(claim)))
-        if score := pick.deciding_score(claim):
+        if score := pick.leading_score(claim):
             metric = wording.score_label(claim, score)
-            rows.append((name, verdict, (score.printed, aside(metric)), *_rerun(score)))
+            more = f", 1 of {len(claim.scores)} scores" if len(claim.scores) > 1 else ""
+            rows.append((name, verdict, (score.printed, aside(metric + more)), *_rerun(score)))
             strips.append(strip(f"{label}: {metric}", score))
             shown.append(score)
         else:
@@ -52,14 +53,15 @@ def score_table(claim: ClaimResult, scores: Sequence[Score], plotted: bool) -> T
         style = Style.of(score.metric, (score,))
         metric = wording.capital(wording.score_label(claim, score))
         mean = score.design_mean is not None and f"mean {style.value(score.design_mean)}"
+        beyond_reach = score.p is not None and score.flagged_from is None
         rows.append(
             (
-                (metric, aside("the re-run is clearly better" * score.clearly_better)),
+                (strong(metric), aside("the re-run is clearly better" * score.clearly_better)),
                 score.printed,
                 style.estimate(score),
                 (style.range(score.chance), aside(mean or "")),
                 p_value(score.p),
-                style.value(score.flagged_from),
+                "no value" if beyond_reach else style.value(score.flagged_from),
             )
         )
         strips.append(strip(metric, score))
@@ -84,4 +86,4 @@ def _rerun(score: Score) -> tuple[str, str]:
 
 
 def _percent(scores: Sequence[Score]) -> bool:
-    return all("%" in score.printed for score in scores if score.estimate is not None)
+    return any("%" in score.printed for score in scores if score.estimate is not None)
