@@ -1,5 +1,6 @@
 """A 100-tree forest, fitted and asked for probabilities, against scikit-learn's on one thread."""
 
+import time
 from pathlib import Path
 
 import numpy as np
@@ -7,20 +8,21 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import RepeatedStratifiedKFold
 
-from audit.data.table import load_table
+from audit.data.table import Table, load_table
 from audit.methods.forest import CompiledForest
 from audit.spec.data import Data
-from benchmarks.timing import Row, best_of
+from benchmarks.timing import Row
 
 CLEVELAND = Data(dataset="cleveland", target="num", positive=[1, 2, 3, 4], missing="drop")
 FRAMINGHAM = Data(dataset="framingham", target="TenYearCHD", positive=1, missing="drop")
 SCORE_GAP = 0.005
+OUR_SEEDS = 3  # the cheap forest is averaged over seeds, which narrows the difference's error
 
 
 def measure() -> list[Row]:
     return [
-        _compare("Cleveland", CLEVELAND, repeats=20, speed_up=50),
-        _compare("Framingham", FRAMINGHAM, repeats=8, speed_up=10),
+        _compare("Cleveland", CLEVELAND, repeats=28, speed_up=50),
+        _compare("Framingham", FRAMINGHAM, repeats=7, speed_up=10),
     ]
 
 
@@ -29,17 +31,14 @@ def _compare(name: str, data: Data, repeats: int, speed_up: int) -> Row:
     table = load_table(data, Path())
     folds = RepeatedStratifiedKFold(n_splits=5, n_repeats=repeats, random_state=0)
     CompiledForest(1).fit(table.X, table.y).predict_proba(table.X)  # loads the kernels
-    runs = np.array(
-        [
-            [
-                _run(forest(random_state=seed), table.X, table.y, train, test)
-                for forest in (CompiledForest, RandomForestClassifier)
-            ]
-            for seed, (train, test) in enumerate(folds.split(table.X, table.y))
-        ]
-    )
-    ours, theirs = np.median(runs[:, :, 0], axis=0)
-    gaps = runs[:, 0, 1:] - runs[:, 1, 1:]
+    our_runs, their_runs = [], []
+    for fold, (train, test) in enumerate(folds.split(table.X, table.y)):
+        seeds = range(OUR_SEEDS * fold, OUR_SEEDS * (fold + 1))
+        runs = [_run(CompiledForest(random_state=seed), table, train, test) for seed in seeds]
+        our_runs.append(np.mean(runs, axis=0))
+        their_runs.append(_run(RandomForestClassifier(random_state=fold), table, train, test))
+    ours, theirs = np.median(our_runs, axis=0)[0], np.median(their_runs, axis=0)[0]
+    gaps = np.subtract(our_runs, their_runs)[:, 1:]
     gap, error = gaps.mean(axis=0), gaps.std(axis=0, ddof=1) / np.sqrt(len(gaps))
     return Row(
         work=f"100-tree forest, {name}",
@@ -57,12 +56,13 @@ def _compare(name: str, data: Data, repeats: int, speed_up: int) -> Row:
 
 def _run(
     forest: CompiledForest | RandomForestClassifier,
-    X: np.ndarray,
-    y: np.ndarray,
+    table: Table,
     train: np.ndarray,
     test: np.ndarray,
 ) -> tuple[float, float, float]:
     """Seconds, accuracy and AUROC on one fold."""
-    seconds = best_of(lambda: forest.fit(X[train], y[train]).predict_proba(X[test]), 1)
-    risk = forest.predict_proba(X[test])[:, 1]
-    return seconds, np.mean((risk > 0.5) == y[test]), roc_auc_score(y[test], risk)
+    X, y, X_test, y_test = table.X[train], table.y[train], table.X[test], table.y[test]
+    start = time.perf_counter()
+    risk = forest.fit(X, y).predict_proba(X_test)[:, 1]
+    seconds = time.perf_counter() - start
+    return seconds, np.mean((risk > 0.5) == y_test), roc_auc_score(y_test, risk)

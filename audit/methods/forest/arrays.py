@@ -9,6 +9,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+Counts = NDArray[np.int64]
 Floats = NDArray[np.float64]
 Indices = NDArray[np.uint32]
 Words = NDArray[np.uint64]
@@ -100,9 +101,10 @@ class Workspace(NamedTuple):
     draws: Indices  # [row]: how often the current tree drew it
     scale: Floats  # [class]: the weight of one draw
     rows: Indices  # the current tree's rows; each node owns a slice
-    pending: NDArray[np.int64]  # a stack of (node, start, stop, depth)
-    totals: NDArray[np.int64]  # [class]: draws in the current node
-    below: NDArray[np.int64]  # [class]: draws left of the current cut
+    pending: Counts  # a stack of (node, start, stop, depth)
+    pending_totals: Counts  # [place on the stack, class]: draws
+    totals: Counts  # [class]: draws in the current node
+    below: Counts  # [class]: draws left of the current cut
     histogram: Indices  # [rank × class]: draws, zero between uses
     sizes: Indices  # [rank]: rows, zero between uses
     marks: Words  # a bit for each occupied rank, zero between uses
@@ -121,6 +123,7 @@ class Workspace(NamedTuple):
             scale=np.ones(data.n_classes),
             rows=np.empty(n_rows, np.uint32),
             pending=np.empty((n_rows + 1, 4), np.int64),
+            pending_totals=np.empty((n_rows + 1, data.n_classes), np.int64),
             totals=np.empty(data.n_classes, np.int64),
             below=np.empty(data.n_classes, np.int64),
             histogram=np.zeros(n_ranks * data.n_classes, np.uint32),

@@ -9,7 +9,15 @@ import numpy as np
 from numba import njit
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from audit.methods.forest.arrays import Floats, Indices, Settings, Training, Trees, Workspace
+from audit.methods.forest.arrays import (
+    Counts,
+    Floats,
+    Indices,
+    Settings,
+    Training,
+    Trees,
+    Workspace,
+)
 
 # Without Numba's runtime, handing arrays to a small function costs no reference counting.
 kernel = njit(cache=True, nogil=True, error_model="numpy", _nrt=False, forceinline=True)
@@ -33,18 +41,18 @@ def _random_below(work: Workspace, limit: int) -> np.uint64:
 
 
 @kernel
-def _tally(data: Training, work: Workspace, rows: Indices) -> None:
+def _tally(data: Training, work: Workspace, rows: Indices, totals: Counts) -> None:
     """Count the draws of each class among the rows."""
     if data.n_classes == 2:
         both = second = 0
         for row in rows:
             both += work.draws[row]
             second += work.draws[row] * data.labels[row]
-        work.totals[0], work.totals[1] = both - second, second
+        totals[0], totals[1] = both - second, second
     else:
-        work.totals[:] = 0
+        totals[:] = 0
         for row in rows:
-            work.totals[data.labels[row]] += work.draws[row]
+            totals[data.labels[row]] += work.draws[row]
 
 
 @kernel
@@ -74,7 +82,7 @@ def _draw_rows(data: Training, settings: Settings, work: Workspace) -> int:
         work.rows[u64(n_drawn)] = row
         n_drawn += work.draws[row] > 0
     if settings.balance_each_tree:
-        _tally(data, work, work.rows[:n_drawn])
+        _tally(data, work, work.rows[:n_drawn], work.totals)
         for label in range(data.n_classes):
             work.scale[label] = 1 / max(1, work.totals[label])
     return n_drawn
@@ -90,27 +98,33 @@ def _list_bits(word: np.uint64, offset: np.uint64, into: Indices, count: int) ->
 
 
 @kernel
-def _fill_histogram(
-    data: Training, work: Workspace, rows: Indices, column: int, n_classes: int
-) -> int:
-    """Count the rows' draws by rank and class, list the occupied ranks, and return their number.
-
-    Reading the ranks off a bit set puts them in order without a sort, and without a walk over
-    the many ranks that a small node leaves empty.
-    """
-    ranks, stride = data.ranks[column], u64(n_classes)
-    if data.n_ranks[column] <= WORD:
-        word = u64(0)
-        for row in rows:
-            rank = ranks[row]
-            work.histogram[rank * stride + data.labels[row]] += work.draws[row]
-            word |= ONE << rank
-        return int(_list_bits(word, u64(0), work.occupied, 0))
+def _fill_two_by_two(data: Training, work: Workspace, rows: Indices, ranks: Indices) -> int:
+    """Two ranks and two classes: two sums in registers settle all four cells."""
+    high = high_b = 0
     for row in rows:
-        rank = ranks[row]
-        work.histogram[rank * stride + data.labels[row]] += work.draws[row]
-        work.marks[rank // WORD] |= ONE << (rank % WORD)
-        work.marked_words[rank // WORD // WORD] |= ONE << (rank // WORD % WORD)
+        high += work.draws[row] * ranks[row]
+        high_b += work.draws[row] * ranks[row] * data.labels[row]
+    low_a, low_b = work.totals[0] - (high - high_b), work.totals[1] - high_b
+    work.histogram[0], work.histogram[1] = low_a, low_b
+    work.histogram[2], work.histogram[3] = high - high_b, high_b
+    work.occupied[0], work.occupied[1] = low_a + low_b == 0, 1
+    return int(low_a + low_b > 0) + int(high > 0)
+
+
+@kernel
+def _list_filled(work: Workspace, n_ranks: int, n_classes: int) -> int:
+    count = 0
+    for rank in range(n_ranks):
+        filled = 0
+        for label in range(n_classes):
+            filled |= work.histogram[u64(rank * n_classes + label)]
+        work.occupied[u64(count)] = rank
+        count += filled > 0
+    return count
+
+
+@kernel
+def _list_marked(work: Workspace) -> int:
     count = 0
     for block in range(len(work.marked_words)):
         words, work.marked_words[block] = work.marked_words[block], 0
@@ -120,6 +134,37 @@ def _fill_histogram(
             work.marks[place] = 0
             words &= words - ONE
     return count
+
+
+@kernel
+def _fill_histogram(
+    data: Training, work: Workspace, rows: Indices, column: int, n_classes: int
+) -> int:
+    """Count the rows' draws by rank and class, list the occupied ranks, and return their number.
+
+    Reading the ranks off a bit set puts them in order without a sort, and without a walk over
+    the many ranks that a small node leaves empty.
+    """
+    ranks, n_ranks, stride = data.ranks[column], data.n_ranks[column], u64(n_classes)
+    if n_ranks == 2 and n_classes == 2:
+        return int(_fill_two_by_two(data, work, rows, ranks))
+    if n_ranks <= WORD:
+        word = u64(0)
+        for row in rows:
+            rank = ranks[row]
+            work.histogram[rank * stride + data.labels[row]] += work.draws[row]
+            word |= ONE << rank
+        return int(_list_bits(word, u64(0), work.occupied, 0))
+    if n_ranks <= 2 * len(rows):
+        for row in rows:
+            work.histogram[ranks[row] * stride + data.labels[row]] += work.draws[row]
+        return int(_list_filled(work, n_ranks, n_classes))
+    for row in rows:
+        rank = ranks[row]
+        work.histogram[rank * stride + data.labels[row]] += work.draws[row]
+        work.marks[rank // WORD] |= ONE << (rank % WORD)
+        work.marked_words[rank // WORD // WORD] |= ONE << (rank // WORD % WORD)
+    return int(_list_marked(work))
 
 
 @kernel
@@ -181,8 +226,8 @@ def _best_cut(
 
 @kernel
 def _best_binary_gini_cut(work: Workspace, count: int, start: int, stop: int) -> tuple[float, int]:
-    """`_best_cut` for the commonest case, with its sums in registers and a single division."""
-    best, best_cut = -np.inf, 0
+    """`_best_cut` for the commonest case, with its sums in registers and no division in the loop."""
+    best_top, best_bottom, best_cut = 1.0, 0.0, 0
     scale_a, scale_b = work.scale[0], work.scale[1]
     total_a, total_b = scale_a * work.totals[0], scale_b * work.totals[1]
     below_a = below_b = 0
@@ -193,10 +238,11 @@ def _best_binary_gini_cut(work: Workspace, count: int, start: int, stop: int) ->
         work.histogram[cell] = work.histogram[cell + ONE] = 0
         a, b = scale_a * below_a, scale_b * below_b
         c, d = total_a - a, total_b - b
-        purity = -2 * (a * b * (c + d) + c * d * (a + b)) / ((a + b) * (c + d))
-        if (purity > best) & (start <= cut) & (cut < stop):
-            best, best_cut = purity, cut
-    return best, best_cut
+        # Half the weighted impurity, ab / (a + b) + cd / (c + d), as one fraction.
+        top, bottom = a * b * (c + d) + c * d * (a + b), (a + b) * (c + d)
+        if top * best_bottom < best_top * bottom and start <= cut < stop:
+            best_top, best_bottom, best_cut = top, bottom, cut
+    return -2 * best_top / best_bottom, best_cut
 
 
 @kernel
@@ -275,13 +321,17 @@ def _grow_tree(
 ) -> int:
     """Grow one tree depth first from node `root`, and return the next free node."""
     free = root + 1
-    height = _push(work, 0, root, 0, _draw_rows(data, settings, work), 0)
+    n_drawn = _draw_rows(data, settings, work)
+    _tally(data, work, work.rows[:n_drawn], work.pending_totals[0])
+    height = _push(work, 0, root, 0, n_drawn, 0)
     while height:
         height -= 1
         entry = work.pending[u64(height)]
         node, start, stop, depth = u64(entry[0]), entry[1], entry[2], entry[3]
         rows = work.rows[start:stop]
-        _tally(data, work, rows)
+        totals = work.pending_totals[u64(height)]
+        for label in range(data.n_classes):
+            work.totals[label] = totals[label]
         weight, before, n_present = _describe(work, settings.entropy)
         after = -np.inf
         if n_present > 1 and depth < settings.max_depth and len(rows) >= settings.min_split:
@@ -293,6 +343,11 @@ def _grow_tree(
                 trees.shares[node, label] = work.scale[label] * work.totals[label] / weight
             continue
         n_left = _partition(data.ranks[column], rows, low)
+        # The right child takes its parent's place on the stack, and what the left one leaves.
+        left_totals = work.pending_totals[u64(height + 1)]
+        _tally(data, work, rows[:n_left], left_totals)
+        for label in range(data.n_classes):
+            totals[label] -= left_totals[label]
         values = data.values[column]
         trees.column[node] = column
         trees.threshold[node] = (np.float64(values[low]) + np.float64(values[high])) / 2
