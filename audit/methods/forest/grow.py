@@ -226,7 +226,7 @@ def _best_cut(
 
 @kernel
 def _best_binary_gini_cut(work: Workspace, count: int, start: int, stop: int) -> tuple[float, int]:
-    """`_best_cut` for the commonest case, with its sums in registers and no division in the loop."""
+    """`_best_cut` for the commonest case, with sums in registers and no division in the loop."""
     best_top, best_bottom, best_cut = 1.0, 0.0, 0
     scale_a, scale_b = work.scale[0], work.scale[1]
     total_a, total_b = scale_a * work.totals[0], scale_b * work.totals[1]
