@@ -75,7 +75,8 @@ class Figures:
 class Fold:
     summary: str
     blocks: Sequence["Block"]
-    open: bool = False
+    state: Literal["open", "closed", "minor"] = "closed"
+    """Printing opens a closed fold, and leaves a minor one as it is."""
 
 
 @dataclass(frozen=True)

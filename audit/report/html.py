@@ -1,5 +1,6 @@
 """The report as one page, with no script and nothing to fetch."""
 
+from functools import lru_cache
 from html import escape
 
 from markupsafe import Markup
@@ -18,6 +19,7 @@ def html_report(report: Section) -> str:
     return TEMPLATES.get_template("report.html.j2").render(report=report, inline=_inline)
 
 
+@lru_cache(maxsize=20_000)
 def _inline(line: Line) -> Markup:
     """Not a macro: a report has thousands of lines, and macro calls would take most of its time."""
     return Markup(" ".join(map(_span, spans(line))))

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from hashlib import sha256
 
-from tabulate import tabulate
+from tabulate import DataRow, TableFormat, tabulate
 
 from audit.report import text, wording
 from audit.report.blocks import (
@@ -34,6 +35,18 @@ from audit.spec.result import Result
 FIGURES = "figures"
 FIGURE_NAME = r"plot-[0-9a-f]{12}\.svg"
 """Figures are named by their content, so a new run never alters one that the last report shows."""
+
+_ROW = DataRow("| ", " | ", " |")
+_UNPADDED = TableFormat(
+    lineabove=None,
+    linebelowheader=lambda widths, _: "|" + "---|" * len(widths),
+    linebetweenrows=None,
+    linebelow=None,
+    headerrow=_ROW,
+    datarow=_ROW,
+    padding=0,
+    with_header_hide=None,
+)
 
 
 def markdown_report(report: Section) -> tuple[str, dict[str, str]]:
@@ -96,13 +109,12 @@ class _Writer:
             case Items(lines):
                 return "\n".join(f"- {_line(line)}" for line in lines)
             case Table(columns, rows, plot):
-                cells = [[_line(cell) for cell in row] for row in rows]
-                headers = [text.markdown(column) for column in columns]
-                table: str = tabulate(cells, headers, tablefmt="github", disable_numparse=True)
+                table = _table(columns, rows)
                 return f"{table}\n\n{self._figure(plot)}" if plot and plots else table
             case Figures(curves):
                 return " ".join(map(self._figure, curves))
-            case Fold(summary, blocks, is_open):
+            case Fold(summary, blocks, state):
+                is_open = state == "open"
                 # A table's plot repeats its numbers; in a closed fold it isn't worth a file.
                 inside = self._blocks(blocks, level, plots and is_open)
                 opening = f"<details{' open' * is_open}>"
@@ -120,6 +132,14 @@ class _Writer:
         return f"![{text.markdown(plot.title)}]({path})"
 
 
+def _table(columns: Sequence[str], rows: Sequence[Sequence[Line]]) -> str:
+    """Unpadded: padding would swell a long report, and GitHub renders only so much of a file."""
+    cells = [[_line(cell) for cell in row] for row in rows]
+    headers = [text.markdown(column) for column in columns]
+    return str(tabulate(cells, headers, tablefmt=_UNPADDED, disable_numparse=True, stralign=None))
+
+
+@lru_cache(maxsize=20_000)
 def _line(line: Line) -> str:
     written = ""
     previous: Span = ""

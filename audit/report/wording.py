@@ -194,15 +194,15 @@ def forests(paper: PaperResult) -> str:
 
 
 def consistent_with(claim: ClaimResult) -> str:
-    """The closest flaw that reaches the printed scores, if one does."""
-    reaching = (f"consistent with {FLAWS[e.flaw]}" for e in claim.explanations if e.reaches)
-    return next(reaching, "")
+    """The closest flaw that reaches the scores. If others do too, it must not seem the only one."""
+    flaws = list(dict.fromkeys(trial.flaw for trial in claim.explanations if trial.reaches))
+    others = f", or {count(len(flaws) - 1, 'other flaw')}" if len(flaws) > 1 else ""
+    return f"consistent with {FLAWS[flaws[0]]}{others}" if flaws else ""
 
 
-def figures_from(claim: ClaimResult) -> str:
-    """Names the reading that is shown, unless it is the paper as stated."""
-    other = claim.scores and claim.reading not in (None, AS_STATED)
-    return f"figures for the reading '{claim.reading}'" if other else ""
+def reading_note(reading: str | None) -> str:
+    """Names a reading, unless it is the paper as stated."""
+    return "" if reading in (None, AS_STATED) else f"reading: {reading}"
 
 
 def margin_note(claim: ClaimResult) -> str:

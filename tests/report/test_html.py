@@ -98,6 +98,16 @@ def test_a_validation_score_is_called_one(result, render):
     assert "validation accuracy" in render(changed).partition("</table>")[0]
 
 
+def test_inconsistent_arithmetic_has_its_own_reason_beside_a_verdict(result):
+    paper, sums = result.papers[2], result.papers[0].claims[3].arithmetic_detail
+    claim = paper.claims[0].model_copy(
+        update={"arithmetic": "inconsistent", "arithmetic_detail": sums}
+    )
+    changed = result.model_copy(update={"papers": (paper.model_copy(update={"claims": (claim,)}),)})
+    text = Page(as_html(changed)).text
+    assert "Untestable The data is private.\n≠Inconsistent The matrix sums to 294" in text
+
+
 def test_a_stand_in_is_marked_and_never_plotted(result):
     private = result.model_copy(update={"papers": result.papers[2:]})
     page = Page(as_html(private))

@@ -11,6 +11,15 @@ def test_the_headline_table_has_a_row_for_each_paper_and_stands_alone(result):
     assert "](" not in "".join(rows)
 
 
+def test_one_flaw_is_not_named_alone_when_others_reach_too(result):
+    paper = result.papers[1]
+    both = tuple(e.model_copy(update={"reaches": True}) for e in paper.claims[0].explanations)
+    claims = (paper.claims[0].model_copy(update={"explanations": both}),)
+    changed = result.model_copy(update={"papers": (paper.model_copy(update={"claims": claims}),)})
+    assert "or 1 other flaw" in headline_table(changed)
+    assert "other flaw" not in headline_table(result)
+
+
 def test_a_quick_headline_table_says_that_it_is_provisional(result):
     quick = result.model_copy(
         update={"provenance": result.provenance.model_copy(update={"quick": True})}

@@ -1,5 +1,7 @@
 """One claim: its verdict and reason, with the evidence folded beneath."""
 
+from typing import Literal
+
 from audit.report import pick, wording
 from audit.report.blocks import (
     Block,
@@ -7,7 +9,6 @@ from audit.report.blocks import (
     Paragraph,
     Section,
     Table,
-    aside,
     items,
     strong,
     titled,
@@ -18,15 +19,21 @@ from audit.spec.result import ClaimResult, ReadingResult
 
 def claim_section(claim: ClaimResult, anchor: str, is_headline: bool) -> Section:
     place = wording.dotted(claim.id, claim.where, claim.experiment)
-    blocks: list[Block] = [Paragraph((*badges(claim), claim.reason, aside(place)))]
+    arithmetic = claim.arithmetic_detail.reason if claim.arithmetic_detail else ""
+    blocks: list[Block] = [
+        Paragraph(place, "note"),
+        # A second badge is the arithmetic's, which has a reason of its own.
+        *map(Paragraph, zip(badges(claim), (claim.reason, arithmetic), strict=False)),
+    ]
     if notes := " ".join(filter(None, (claim.note, wording.margin_note(claim)))):
         blocks.append(Paragraph(notes, "note"))
 
+    state: Literal["open", "closed"] = "open" if is_headline else "closed"
     shown = pick.shown_reading(claim)
     others = [reading for reading in claim.readings if reading is not shown]
     if shown and (evidence := _evidence(claim, shown, plotted=True)):
         under = f": {wording.reading_label(shown.reading)}" if others else ""
-        blocks.append(Fold(f"Evidence{under}", evidence, open=is_headline))
+        blocks.append(Fold(f"Evidence{under}", evidence, state))
     for reading in others:
         outcome = wording.OUTCOMES[reading.verdict]
         summary = f"Another reading: {wording.reading_label(reading.reading)}"
@@ -34,12 +41,11 @@ def claim_section(claim: ClaimResult, anchor: str, is_headline: bool) -> Section
             Fold(
                 f"{summary} ({outcome.label.lower()})",
                 [Paragraph((outcome, reading.reason)), *_evidence(claim, reading, plotted=False)],
+                "minor",
             )
         )
     if claim.stand_in:
-        blocks.append(
-            Fold("On stand-in data, not the paper's", _stand_in(claim.stand_in), open=is_headline)
-        )
+        blocks.append(Fold("On stand-in data, not the paper's", _stand_in(claim.stand_in), state))
     return Section(claim.statement, blocks, anchor, "claim")
 
 

@@ -1,7 +1,7 @@
 """The McNemar tables: methods against each other on the same splits."""
 
 from audit.report import pick, wording
-from audit.report.blocks import Block, Line, Paragraph, Table, aside, fold, titled
+from audit.report.blocks import Block, Fold, Line, Paragraph, Table, aside, titled
 from audit.report.numbers import Style, count, p_value
 from audit.spec.result import Comparison, PaperResult
 
@@ -32,7 +32,7 @@ def comparison_blocks(paper: PaperResult) -> list[Block]:
                 rest += [_row(pair, claim.id, under) for pair in reading.comparisons]
     if rest:
         summary = f"Other claims and readings ({count(len(rest), 'row')})"
-        blocks += fold(summary, [Table(_COLUMNS, rest)])
+        blocks.append(Fold(summary, [Table(_COLUMNS, rest)], "minor"))
     return [Paragraph(_INTRODUCTION), *blocks] if blocks else []
 
 

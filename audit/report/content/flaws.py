@@ -6,7 +6,6 @@ from audit.report import pick, wording
 from audit.report.blocks import Block, Fold, Line, Paragraph, Table, aside, items, strong
 from audit.report.numbers import Style, count
 from audit.report.plots import Strip, range_plot
-from audit.spec.paper import AS_STATED
 from audit.spec.result import ClaimResult, Explanation, FlawedScore, PaperResult, Score
 
 _COLUMNS = ("Score", "Gain (95% interval)", "Chance range", "Shuffled labels")
@@ -31,6 +30,7 @@ def flaw_blocks(paper: PaperResult) -> list[Block]:
             Fold(
                 wording.dotted(claim.id, wording.consistent_with(claim) or "no flaw reaches it"),
                 [Paragraph(strong(claim.statement)), *_explained(claim)],
+                "minor",
             )
             for claim in rest
         ),
@@ -53,8 +53,13 @@ def _explained(claim: ClaimResult) -> list[Block]:
     blocks: list[Block] = [_ladder(claim, score)] if score and every_score else []
     blocks += items(reaching) or [Paragraph("No flaw that was tried explains the whole claim.")]
     if every_score and len(claim.scores) > 1:
-        blocks.append(Fold("Every score", [Table(("Flaw", "Metric", *_COLUMNS), every_score)]))
-    return [*blocks, Fold(f"Every trial ({len(trials)})", [Table(("Flaw", "Result"), trials)])]
+        blocks.append(
+            Fold("Every score", [Table(("Flaw", "Metric", *_COLUMNS), every_score)], "minor")
+        )
+    return [
+        *blocks,
+        Fold(f"Every trial ({len(trials)})", [Table(("Flaw", "Result"), trials)], "minor"),
+    ]
 
 
 def _ladder(claim: ClaimResult, score: Score) -> Table:
@@ -68,13 +73,20 @@ def _ladder(claim: ClaimResult, score: Score) -> Table:
     ]
     steps.sort(key=lambda step: -abs(step[1].flawed - score.value))
 
+    start = (strong("Leak-free"), aside(wording.reading_note(claim.reading)))
     rows: list[Sequence[Line]] = [
-        (strong("Leak-free"), "", style.value(score.estimate), "", style.range(score.chance), "")
+        (start, "", style.value(score.estimate), "", style.range(score.chance), "")
     ]
     strips = [Strip("Leak-free", None, score.estimate, score.interval, score.chance)]
     for flaw, flawed in steps:
         outcome = wording.REACHES if flaw.reaches else wording.MISSES
-        rows.append(((_name(flaw), aside(_reading(flaw))), outcome, *_cells(flawed, style)))
+        rows.append(
+            (
+                (_name(flaw), aside(wording.reading_note(flaw.reading))),
+                outcome,
+                *_cells(flawed, style),
+            )
+        )
         label = f"{_name(flaw)} ({outcome.label.lower()})"
         strips.append(Strip(label, None, flawed.leak_free, None, flawed.chance, flawed.flawed))
     rows.append((strong("Printed"), "", score.printed, "", "", ""))
@@ -101,10 +113,6 @@ def _name(flaw: Explanation) -> str:
     return wording.capital(wording.FLAWS[flaw.flaw])
 
 
-def _reading(flaw: Explanation) -> str:
-    return "" if flaw.reading == AS_STATED else f"under the reading '{flaw.reading}'"
-
-
 def _trial(flaw: Explanation) -> str:
     runs = flaw.runs and count(flaw.runs, "run")
-    return wording.dotted(flaw.description, _reading(flaw), runs)
+    return wording.dotted(flaw.description, wording.reading_note(flaw.reading), runs)

@@ -136,9 +136,10 @@ def _curves(paper: PaperResult) -> list[Block]:
         shares = ("Predicted probability", "Observed share")
         behind = [other.calibration for other in others]
         plots.append(CurvePlot("Calibration", *shares, curves.calibration, behind, dots=True))
+    source = wording.dotted(data, wording.reading_note(claim.reading))
     caption = (
         f"The heavy line is {claim.method or claim.id}, from its out-of-fold predictions"
-        + f" ({data})" * bool(data)
+        + f" ({source})" * bool(source)
         + ". Thin lines are the paper's other methods on the same data" * bool(others)
         + ". The dashed diagonal is guessing"
         + " on the ROC plot, and perfect calibration on the other" * bool(curves.calibration)

@@ -31,12 +31,10 @@ def glance(
     rows: list[Sequence[Line]] = []
     strips, shown = [], []
     for label, name, claim in claims:
-        verdict = (*badges(claim), aside(_qualifier(claim)))
+        verdict = (*badges(claim), aside(wording.consistent_with(claim)))
         if score := pick.leading_score(claim):
-            metric = wording.score_label(claim, score)
-            more = f", 1 of {len(claim.scores)} scores" if len(claim.scores) > 1 else ""
-            rows.append((name, verdict, (score.printed, aside(metric + more)), *_rerun(score)))
-            strips.append(strip(f"{label}: {metric}", score))
+            rows.append((name, verdict, *_figures(claim, score)))
+            strips.append(strip(f"{label}: {wording.score_label(claim, score)}", score))
             shown.append(score)
         else:
             rows.append((name, verdict, ABSENT, ABSENT, ABSENT))
@@ -76,13 +74,14 @@ def strip(label: str, score: Score) -> Strip:
     return Strip(label, score.value, score.estimate, score.interval, score.chance)
 
 
-def _qualifier(claim: ClaimResult) -> str:
-    return wording.dotted(wording.consistent_with(claim), wording.figures_from(claim))
-
-
-def _rerun(score: Score) -> tuple[str, str]:
+def _figures(claim: ClaimResult, score: Score) -> tuple[Line, ...]:
     style = Style.of(score.metric, (score,))
-    return style.estimate(score), style.range(score.chance)
+    more = f"1 of {len(claim.scores)} scores" if len(claim.scores) > 1 else ""
+    return (
+        (score.printed, aside(wording.score_label(claim, score)), aside(more)),
+        (style.estimate(score), aside(wording.reading_note(claim.reading))),
+        style.range(score.chance),
+    )
 
 
 def _percent(scores: Sequence[Score]) -> bool:

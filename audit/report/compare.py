@@ -1,0 +1,55 @@
+"""`audit compare` in the terminal."""
+
+from collections.abc import Iterable, Sequence
+
+from tabulate import tabulate
+
+from audit.report.numbers import p_value
+from audit.report.text import line
+from audit.spec.compare import Compared, Pair
+from audit.spec.result import Estimate, Interval
+from audit.stats.metrics import METRICS
+
+
+def compare_view(result: Compared) -> str:
+    task = f"positive class: {line(result.positive)}" if result.positive else "multiclass"
+    parts = ["\n".join([f"{result.rows} rows, {task}.", *map(line, result.notes)])]
+    for model in result.models:
+        rows = ((METRICS[score.metric].label, _estimate(score)) for score in model.scores)
+        parts.append(_table((model.name, "Estimate (95% interval)"), rows))
+    if rows_right := [_mcnemar(pair) for pair in result.pairs if pair.mcnemar]:
+        headings = ("A", "B", "Only A right", "Only B right", "McNemar mid-p", "Exact", "Holm")
+        parts.append(_table(headings, rows_right))
+    if areas := [_delong(pair) for pair in result.pairs if pair.delong]:
+        parts.append(_table(("A", "B", "AUROC of A − B", "DeLong p"), areas))
+    if q := result.cochran:
+        parts.append(f"Are all models right equally often? Cochran's Q {q.q:.2f}, p {p_value(q.p)}.")
+    return "\n\n".join(parts)
+
+
+def _table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    cells = [list(map(line, row)) for row in rows]
+    return str(tabulate(cells, list(map(line, headings)), disable_numparse=True))
+
+
+def _with_interval(value: float, interval: Interval) -> str:
+    return f"{value:.3f} ({interval[0]:.3f} to {interval[1]:.3f})"
+
+
+def _estimate(score: Estimate) -> str:
+    if score.estimate is None or score.interval is None:
+        return score.note or ""
+    return _with_interval(score.estimate, score.interval)
+
+
+def _mcnemar(pair: Pair) -> tuple[str, ...]:
+    test = pair.mcnemar
+    assert test
+    p_values = map(p_value, (test.p, test.exact_p, pair.holm_p))
+    return pair.a, pair.b, str(test.only_a), str(test.only_b), *p_values
+
+
+def _delong(pair: Pair) -> tuple[str, ...]:
+    test = pair.delong
+    assert test
+    return pair.a, pair.b, _with_interval(test.difference, test.interval), p_value(test.p)
