@@ -50,7 +50,7 @@ def run(
             papers.append(paper.model_copy(update={"forests": runner.forests}))
             pending = tuple(study.paper.file.id for study in studies[done:])
             result = Result(provenance=provenance, papers=tuple(papers), pending=pending)
-            if out is not None:
+            if out is not None and (runner.fitted or not pending):
                 write_reports(result, Path(out))
             if out is not None and export:
                 write_files(export_files(name, runner.resume(out_of_fold(study.chosen))), Path(out))

@@ -31,7 +31,7 @@ class Split:
     @cached_property
     def digest(self) -> str:
         rows = np.concatenate([self.train, [-1], self.test, [self.seed]], dtype=np.int64)
-        return hashlib.sha256(rows).hexdigest()
+        return hashlib.sha256(rows.data).hexdigest()
 
 
 def assign_folds(strata: Ints, patient: Ints, folds: int, seed: int) -> Ints:

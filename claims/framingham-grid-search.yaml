@@ -68,7 +68,7 @@ methods:
   final-model:
     extends: prepared
     then:
-      - ThresholdClassifier: {estimator: {GaussianProcessKernelRidge: {cv: 5}}, cv: 3}
+      - ThresholdClassifier: {estimator: {GaussianProcessKernelRidge: {cv: 5}}, cv: 2}
     assumed:
       - what: >-
           A Gaussian process learns the kernel's length scale and period. Kernel ridge, on a grid
@@ -148,7 +148,7 @@ readings:
 
 assumed:
   - what: >-
-      Each model's cut is the most accurate one that reaches its printed recall, chosen by 3-fold
+      Each model's cut is the most accurate one that reaches its printed recall, chosen by
       cross-validation on its training rows. Searches are scored by AUROC, which needs no cut.
     why: >-
       The models are regressors and no cut is stated. The paper aims at few false negatives, and a

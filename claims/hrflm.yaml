@@ -79,6 +79,9 @@ claims:
   - id: forest-part-error
     method: parts
     where: Slide 12
+    note: >-
+      A weak test. The slides' parts can't be rebuilt, and ours range from a few rows to a hundred,
+      so their error rates scatter widely.
     validation: {of: forest, metric: error_rate, highest: 20.9%}
   - id: linear-part-error
     method: parts

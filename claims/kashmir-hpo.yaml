@@ -225,5 +225,12 @@ claims:
         - [Entropy, 35, Auto, 30, 20, 81%]
         - [Gini, 45, 0, 60, 35, 80%]
 
+readings:
+  - id: cross-validated
+    why: >-
+      Section 3 scores a 30% test set, but section 4 reports the mean test score over the folds of
+      its single cross-validation. Ten folds are assumed.
+    protocol: {split: kfold, folds: 10}
+
 questions:
   - Are the scores in Table 7 from the 30% test set, or means over the single cross-validation?

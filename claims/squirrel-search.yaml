@@ -16,11 +16,11 @@ protocol: {split: unstated}
 
 methods:
   squirrel-forest:
-    steps: [SquirrelSelector, RandomForestClassifier]
+    steps: [SquirrelSelector: {population: 50, iterations: 20}, RandomForestClassifier]
     repeats: 3
     assumed:
       - what: >-
-          30 squirrels search for 20 iterations. A subset's fitness is the 3-fold accuracy of a
+          50 squirrels search for 20 iterations. A subset's fitness is the 3-fold accuracy of a
           100-tree forest on the training rows.
         why: The paper gives no budget, fitness function or forest settings.
       - what: Gliding, seasons and Lévy flights follow Jain, Singh and Rani (2019).

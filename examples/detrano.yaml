@@ -2,10 +2,10 @@
 format: 1
 id: detrano
 paper:
-  title: A probability algorithm for coronary artery disease, applied in other countries
+  title: International application of a new probability algorithm for the diagnosis of coronary artery disease
   authors: [Detrano et al.]
   year: 1989
-  note: As the notes of the UCI Heart Disease data report it. The title is a description.
+  note: As the notes of the UCI Heart Disease data report it.
 data: {dataset: cleveland, target: num, positive: [1, 2, 3, 4], missing: keep}
 protocol:
   split: external
@@ -23,3 +23,5 @@ methods:
     unavailable: The predictors are not given, and these files lack whole columns.
 claims:
   - {id: headline, method: logistic, where: Hungary, scores: {accuracy: 77%}}
+  - {id: long-beach, experiment: long-beach, method: unknown-predictors, scores: {accuracy: 79%}}
+  - {id: switzerland, experiment: switzerland, method: unknown-predictors, scores: {accuracy: 81%}}

@@ -60,7 +60,8 @@ class Dataset:
 def open_dataset(data: Data, folder: Path, access: Access, download: bool = True) -> Dataset:
     if data.private is not None:
         raise DataUnavailable(
-            f"The data is private: {data.private.rstrip('.')}. Supply it with --data ID=FILE."
+            f"The data is private. {data.private[:1].upper()}{data.private[1:].rstrip('.')}. "
+            "Supply it with --data ID=FILE."
         )
     try:
         if data.file is not None:

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from math import sqrt
 from typing import ClassVar, Self, TypeAlias
 
 import numpy as np
@@ -201,12 +202,14 @@ class Holdout(Design):
     def stages(self, recipe: Recipe) -> tuple[int, ...]:
         if self._folds_are_real_runs:
             free = recipe.repeats * self.folds
-            return (free, 50) if free < 50 else (free,)
+            return free, *(count for count in (10, 15, 25, 50) if count > free)
         real = (10, 25, 50) if recipe.expensive else (20, 50)
         return (0, *real) if self._drawable else real
 
     def flawed_runs(self, recipe: Recipe) -> int:
-        return 5 if recipe.expensive else 20
+        if recipe.expensive:
+            return 5 if recipe.repeats >= 3 else 3
+        return 20
 
     def _samples(self, run: Run) -> list[Predictions]:
         (fold,) = run
@@ -218,7 +221,7 @@ class Holdout(Design):
         return mean_of_defined([metric.of(sample) for sample in self._samples(run)])
 
     def spread_floor(self, metric: Metric, run: Run) -> float:
-        return resolution(metric, self._samples(run)[-1]) / 2 / self.averaged**0.5
+        return resolution(metric, self._samples(run)[-1]) / 2 / sqrt(self.averaged)
 
     def chances(self, metric: Metric, outer: Sequence[Run], runs: Sequence[Run]) -> list[Chance]:
         found: list[Chance] = [
@@ -249,7 +252,7 @@ class KFold(Design):
         return self._k_fold(self.splits_in_a_run(), index)
 
     def stages(self, recipe: Recipe) -> tuple[int, ...]:
-        return recipe.repeats, 3 * recipe.repeats
+        return _tripling(recipe.repeats)
 
     def flawed_runs(self, recipe: Recipe) -> int:
         return 3 if recipe.expensive else 5
@@ -258,7 +261,7 @@ class KFold(Design):
         return score_of_folds(metric, answers([run])[0])
 
     def spread_floor(self, metric: Metric, run: Run) -> float:
-        return super().spread_floor(metric, run) / self.averaged**0.5
+        return super().spread_floor(metric, run) / sqrt(self.averaged)
 
     def chances(self, metric: Metric, outer: Sequence[Run], runs: Sequence[Run]) -> list[Chance]:
         """Papers print either the pooled score or the mean of the folds' scores."""
@@ -330,10 +333,14 @@ class Given(Design):
         return count_interval(metric, self.estimate(metric, outer), repeats)
 
     def stages(self, recipe: Recipe) -> tuple[int, ...]:
-        return recipe.repeats, 3 * recipe.repeats
+        return _tripling(recipe.repeats)
 
     def flawed_runs(self, recipe: Recipe) -> int:
-        return min(recipe.repeats, 10)
+        return 3 if recipe.expensive else 10
+
+
+def _tripling(first: int) -> tuple[int, ...]:
+    return (first, 3 * first) if first >= 3 else (first, 3, 9)
 
 
 def design_of(table: Table, protocol: Protocol, folds: int, seed: int) -> Design:

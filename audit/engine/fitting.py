@@ -127,7 +127,8 @@ def _answers(model: Any, X: Floats, n_classes: int) -> dict[str, Any]:
         full[:, np.asarray(model.classes_, dtype=int)] = values
         return full
 
-    answers = {"label": np.asarray(model.predict(X.copy())).astype(np.int32).reshape(len(X))}
+    label = np.asarray(model.predict(X.copy())).astype(np.int32).reshape(len(X))
+    answers: dict[str, Any] = {"label": label}
     if hasattr(model, "predict_proba"):
         answers["probability"] = for_every_class(model.predict_proba(X.copy()), 0.0)
     elif hasattr(model, "decision_function"):

@@ -10,8 +10,9 @@ from typing import TypeAlias
 
 import numpy as np
 
+from audit.data.column import Codes
 from audit.data.table import Table
-from audit.engine.designs import Design, Fold, Holdout, Run, answers
+from audit.engine.designs import Design, Fold, Holdout, Run
 from audit.engine.fitting import predictions
 from audit.engine.leaks import LeakyFit, Resample, SearchOnTest
 from audit.engine.nested import nested, refit, search_rows
@@ -22,9 +23,9 @@ from audit.methods.building import Role, role
 from audit.methods.steps import Steps, read_steps, with_settings
 from audit.spec.result import FlawCode
 from audit.splits import Split, derive_seed
-from audit.stats.arrays import Floats, Ints
+from audit.stats.arrays import Floats
 from audit.stats.metrics import METRICS, Metric
-from audit.stats.predictions import Predictions, pool
+from audit.stats.predictions import Predictions
 
 SEEDS_TRIED = 10
 _IMBALANCED = 0.6
@@ -136,7 +137,7 @@ def _on_other_rows(twin: Twin, table: Table, recipe: Recipe) -> Plan[Floats]:
     return replace(twin, design=design).scores(runs)
 
 
-def _regrouped(patient: Ints, twin: Twin) -> Plan[Floats]:
+def _regrouped(patient: Codes, twin: Twin) -> Plan[Floats]:
     return _on_other_rows(twin, replace(twin.design.table, patient=patient), twin.recipe)
 
 
@@ -191,13 +192,16 @@ def _fitted_on_all(places: frozenset[int], twin: Twin) -> Plan[Floats]:
 
 
 def _on_train(with_test: bool, twin: Twin) -> Plan[Floats]:
-    def one(index: int) -> Plan[Run]:
-        split = twin.design.run(index)[0]
-        scored = np.concatenate([split.train, split.test]) if with_test else split.train
-        return _leaky(twin, index, [Split(split.train, scored, split.seed)], frozenset())
+    """Both variants read the same fit's answers, which are for the training rows first."""
 
-    runs = yield from together(map(one, range(len(twin.runs))))
-    return np.array([[m.of(pool(folds)) for m in twin.metrics] for folds in answers(runs)])
+    def one(index: int) -> Plan[list[float]]:
+        split = twin.design.run(index)[0]
+        both = Split(split.train, np.concatenate([split.train, split.test]), split.seed)
+        (fold,) = yield from _leaky(twin, index, [both], frozenset())
+        scored = fold.predictions.take(np.arange(len(both.test if with_test else split.train)))
+        return [metric.of(scored) for metric in twin.metrics]
+
+    return np.array((yield from together(map(one, range(len(twin.runs))))))
 
 
 def _tuned_on_test(twin: Twin) -> Plan[Floats]:

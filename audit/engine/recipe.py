@@ -12,7 +12,7 @@ from audit.methods.steps import Step, Steps, map_steps, owner, read_steps, with_
 from audit.spec.method import Range, Tune
 from audit.spec.paper import Paper, Setting
 
-QUICK_REPEATS = 3
+_QUICK_REPEATS = 3
 _QUICK_BUDGET = {"trials": 3, "population": 3, "generations": 2, "folds": 3}
 _QUICK_GRID = 6
 
@@ -154,4 +154,5 @@ def _quickened(recipe: Recipe) -> Recipe:
         if tune.by == "grid" and planned_trials("grid", tuning.space, tuning.budget) > _QUICK_GRID:
             update |= {"by": "random", "trials": _QUICK_GRID}
         tuning = Tuning(map_steps(tuning.steps, reduced), tune.model_copy(update=update))
-    return Recipe(recipe.name, map_steps(recipe.steps, reduced), QUICK_REPEATS, tuning, True)
+    repeats = 1 if recipe.expensive else _QUICK_REPEATS
+    return Recipe(recipe.name, map_steps(recipe.steps, reduced), repeats, tuning, expensive=True)

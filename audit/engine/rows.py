@@ -27,6 +27,6 @@ class Rows:
     @cached_property
     def digest(self) -> str:
         digest = hashlib.sha256(repr((self.n_classes, self.columns, self.categorical)).encode())
-        digest.update(np.ascontiguousarray(self.X, dtype=np.float64))
-        digest.update(np.concatenate([self.y, self.patient], dtype=np.int64))
+        digest.update(np.ascontiguousarray(self.X, dtype=np.float64).data)
+        digest.update(np.concatenate([self.y, self.patient], dtype=np.int64).data)
         return digest.hexdigest()

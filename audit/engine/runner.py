@@ -39,6 +39,11 @@ class Runner:
         self._workers.close()
 
     @property
+    def fitted(self) -> bool:
+        """Whether the last plan needed more than the cache held."""
+        return self._done > 0
+
+    @property
     def forests(self) -> tuple[str, ...]:
         """Which random forests the last plan used."""
         outcomes = (o for o in self._known.values() if isinstance(o, Outcome))

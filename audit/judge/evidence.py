@@ -109,7 +109,7 @@ def _one_row_each(p: Predictions) -> Predictions:
 
 def _mcnemar(a: Predictions, b: Predictions) -> McNemar:
     test = mcnemar_of(_one_row_each(a).right, _one_row_each(b).right)
-    return McNemar(only_a=test.only_a, only_b=test.only_b, p=test.mid_p, exact_p=test.exact_p)
+    return McNemar.model_validate(test, from_attributes=True)
 
 
 def _median_delong(pairs: Sequence[tuple[list[Predictions], list[Predictions]]]) -> float | None:

@@ -68,7 +68,10 @@ def _try(case: Case, flaw: Flaw, twin: Twin) -> Plan[Explanation]:
     reaches, message = _reaches(tests, scores)
     if reaches:
         try:
-            few = replace(twin, runs=twin.runs[:_SHUFFLED_RUNS])
+            few = replace(
+                twin,
+                runs=twin.runs[: 2 if flaw.refits and twin.recipe.expensive else _SHUFFLED_RUNS],
+            )
             noise = [
                 mean_of_defined(column) for column in (yield from flaw.scores(few.shuffled())).T
             ]

@@ -7,6 +7,7 @@ from audit.engine.plan import Plan, together
 from audit.engine.study import Case, Source, Study
 from audit.judge import summary
 from audit.judge.explanations import closest_first, explain
+from audit.judge.findings import DataChecks
 from audit.judge.readings import JUDGES, across_readings, judge_reading, most_favourable
 from audit.judge.unfitted import Unfitted, check_claims, check_sources
 from audit.spec.base import Assumption
@@ -19,7 +20,7 @@ def judge_paper(study: Study) -> Plan[PaperResult]:
     file, claims, cases = study.paper.file, study.claims, study.chosen
     sources = list(dict.fromkeys(case.source for case in cases))
     unfitted = check_claims(study, claims)
-    checks = [*check_sources(study, sources), *unfitted.values()]
+    checks: list[DataChecks | Unfitted] = [*check_sources(study, sources), *unfitted.values()]
     results = yield from together(
         _judge_claim(study.cases[c.id], unfitted[c.id], study.options.explain) for c in claims
     )
@@ -67,6 +68,9 @@ def _judge_claim(cases: Sequence[Case], unfitted: Unfitted, explains: bool) -> P
         for case, reading in zip(cases, readings, strict=True)
         if explains and claim.kind == "scores" and reading.verdict in ("lucky", "not_reproduced")
     ]
+    if cases[0].quick:
+        # The first reading of each table has to do.
+        short = list({case.source: case for case in reversed(short)}.values())
     tried = [found for each in (yield from together(map(explain, short))) for found in each]
     best = most_favourable(readings)
     printed = {name: number.value for name, number in claim.printed.items()}

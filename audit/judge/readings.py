@@ -9,6 +9,7 @@ from audit.engine.study import Case
 from audit.judge import phrases
 from audit.judge.kinds import association, importances, ranking, scores, subset, validation
 from audit.spec.claim import Kind
+from audit.spec.paper import AS_STATED
 from audit.spec.result import VERDICTS, ReadingResult, Verdict
 from audit.stats.metrics import METRICS
 
@@ -74,19 +75,23 @@ def across_readings(results: Sequence[ReadingResult]) -> tuple[Verdict, str]:
     best = most_favourable(results)
     if failed := [result for result in results if result.verdict == "error"]:
         return "error", failed[0].reason
-    if len(results) == 1:
+    if len({(result.verdict, result.reason) for result in results}) == 1:
         return best.verdict, best.reason
     refuted = [result.reading for result in results if result.verdict == "not_reproduced"]
-    kindest = f"{best.reason[0].lower()}{best.reason[1:]}"
     if len(refuted) == len(results):
-        return "not_reproduced", f"Under the kindest of {len(results)} readings, {kindest}"
+        return "not_reproduced", f"{best.reason} That is the kindest of {len(results)} readings."
     if not refuted:
-        shown = (
-            best.reason if best.verdict == "untestable" else f"Read as {best.reading}: {kindest}"
-        )
-        return best.verdict, shown
+        return best.verdict, f"{best.reason} That is {_under([best.reading])}."
     other = min((r for r in results if r.reading not in refuted), key=lambda r: r is not best)
     return "depends_on_reading", (
-        f"Not reproduced when read as {phrases.listing(refuted, 'or')}, but {other.verdict} when "
-        f"read as {other.reading}: {other.reason[0].lower()}{other.reason[1:]}"
+        f"It does not reproduce {_under(refuted)}, but is {other.verdict} "
+        f"{_under([other.reading])}. {other.reason}"
     )
+
+
+def _under(readings: Sequence[str]) -> str:
+    others = [f"'{name}'" for name in readings if name != AS_STATED]
+    parts = ["as stated"] * (AS_STATED in readings)
+    if others:
+        parts.append(f"under the reading{'s' * (len(others) > 1)} {phrases.listing(others)}")
+    return " or ".join(parts)

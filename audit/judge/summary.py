@@ -79,7 +79,7 @@ def without_rerun(claim: Claim, unfitted: Unfitted) -> str:
         said = [*unfitted.verified, *(finding.message for finding in unfitted.findings)]
         return " ".join(dict.fromkeys(said)) or "The data can't be had, so this was not checked."
     if unfitted.findings:
-        return f"See the {phrases.count(len(unfitted.findings), 'finding')} on this table."
+        return " ".join(finding.message for finding in unfitted.findings)
     return "Every value is one that the library accepts, or once did."
 
 

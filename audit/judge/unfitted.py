@@ -33,13 +33,29 @@ def check_claims(study: Study, claims: Sequence[Claim]) -> dict[str, Unfitted]:
         rows = [claim for claim in needed if claim.test_set == name]
         readings = [case for claim in rows for case in cases[claim.id]]
         distinct = [case for i, case in enumerate(readings) if case not in readings[:i]]
-        results |= arithmetic.check_shared_test_set(rows, distinct)
+        results |= _shared(rows, distinct, results)
     checked = {}
     for claim in claims:
         found = _about_claim(study, claim)
         findings = tuple(f.model_copy(update={"claim": claim.id}) for f in found.findings)
         checked[claim.id] = Unfitted(results[claim.id], findings, found.verified)
     return checked
+
+
+def _shared(
+    rows: Sequence[Claim], cases: Sequence[arithmetic.Case], alone: dict[str, ArithmeticResult]
+) -> dict[str, ArithmeticResult]:
+    """A conflict under every reading is a proof. Under only some, it is a question."""
+    if proofs := arithmetic.check_shared_test_set(rows, cases):
+        return proofs
+    noted: dict[str, ArithmeticResult] = {}
+    for case in cases if len(cases) > 1 else ():
+        for name, conflict in arithmetic.check_shared_test_set(rows, [case]).items():
+            own = noted.get(name, alone[name])
+            notes = (*own.notes, f"Under the reading '{case.reading}': {conflict.reason}")
+            questions = (*own.questions, *conflict.questions)
+            noted[name] = own.model_copy(update={"notes": notes, "questions": questions})
+    return noted
 
 
 def check_sources(study: Study, sources: Sequence[Source]) -> Iterator[DataChecks]:

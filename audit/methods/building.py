@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any, Literal
 
 from sklearn import feature_selection
-from sklearn.base import is_classifier
+from sklearn.base import BaseEstimator, is_classifier
 from sklearn.impute._base import _BaseImputer
 from sklearn.utils import get_tags
 
@@ -91,9 +91,10 @@ def check_order(steps: Steps) -> None:
 
 def classifies(step: Step) -> bool:
     estimator = build(step, 0)
-    return hasattr(estimator, "predict") and (
-        not hasattr(estimator, "__sklearn_tags__") or bool(is_classifier(estimator))
-    )
+    if hasattr(estimator, "__sklearn_tags__") and is_classifier(estimator):
+        return True
+    # A plug-in need not carry scikit-learn's tags.
+    return not isinstance(estimator, BaseEstimator) and hasattr(estimator, "predict")
 
 
 def role(step: Step) -> Role:

@@ -53,7 +53,7 @@ def _resampled_patients(sampler: Any, before: Training, X: Floats) -> Ints | Non
         return None
     taken = getattr(sampler, "sample_indices_", ())
     if len(taken) == len(X):
-        return before.patient[np.asarray(taken)]
+        return np.asarray(before.patient[np.asarray(taken)])
     patient = before.patient.max() + 1 + np.arange(len(X))
     if np.array_equal(X[: len(before.X)], before.X):
         patient[: len(before.X)] = before.patient

@@ -180,9 +180,14 @@ class GaussianProcessKernelRidge(_LearnedRidge):
 
     The grid halves, keeps and doubles each of the length scale, periodicity and noise that
     `PeriodicGaussianProcess` finds. The least squared error under `cv` wins, and is `ridge_`.
+    With `rough`, the process sees a sample of 200 rows and there is no grid.
     """
 
-    _parameter_constraints: ClassVar = {**_LearnedRidge._parameter_constraints, "cv": ["cv_object"]}
+    _parameter_constraints: ClassVar = {
+        **_LearnedRidge._parameter_constraints,
+        "cv": ["cv_object"],
+        "rough": ["boolean"],
+    }
 
     def __init__(
         self,
@@ -191,16 +196,27 @@ class GaussianProcessKernelRidge(_LearnedRidge):
         noise: float = 1.0,
         n_restarts: int = 3,
         cv: Any = 5,
+        rough: bool = False,
         random_state: int | None = None,
     ) -> None:
         super().__init__(length_scale, periodicity, noise, n_restarts, random_state)
         self.cv = cv
+        self.rough = rough
+
+    def reduced(self) -> dict[str, Any]:
+        """The parameters of a much smaller search."""
+        return {"rough": True, "n_restarts": 0}
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         self._validate_params()
         rows, target = validate_data(self, X, y, dtype=np.float64, y_numeric=True)
         folds = list(check_cv(self.cv).split(X, target))
         target = target.astype(np.float64)
+        if self.rough:
+            sample = check_random_state(self.random_state).permutation(len(rows))[:_SCOUTING_ROWS]
+            settings = self._most_likely(rows[sample], target[sample]).tolist()
+            self.ridge_ = PeriodicKernelRidge(*settings).fit(rows, target)
+            return self
         centre = self._most_likely(rows, target)
         length_scales, periodicities, alphas = np.outer(centre, _GRID_FACTORS).tolist()
         errors = {}

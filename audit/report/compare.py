@@ -23,7 +23,9 @@ def compare_view(result: Compared) -> str:
     if areas := [_delong(pair) for pair in result.pairs if pair.delong]:
         parts.append(_table(("A", "B", "AUROC of A − B", "DeLong p"), areas))
     if q := result.cochran:
-        parts.append(f"Are all models right equally often? Cochran's Q {q.q:.2f}, p {p_value(q.p)}.")
+        parts.append(
+            f"Are all models right equally often? Cochran's Q {q.q:.2f}, p {p_value(q.p)}."
+        )
     return "\n\n".join(parts)
 
 

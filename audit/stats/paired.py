@@ -17,7 +17,8 @@ from audit.stats.predictions import Predictions
 class Discordance:
     only_a: int
     only_b: int
-    mid_p: float
+    p: float
+    """Mid-p."""
     exact_p: float
 
 

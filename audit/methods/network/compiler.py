@@ -4,6 +4,7 @@ LLVM vectorises simple loops unaided, but will not hold a tile of a matrix produ
 The vector here is LLVM's portable one, which it lowers to whatever the processor has.
 """
 
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,10 @@ from llvmlite import ir
 from numba import njit, types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
+
+from audit.methods.stale_kernels import discard_stale_kernels
+
+discard_stale_kernels(Path(__file__).parent)
 
 # Kernels allocate nothing, so they can do without reference counts (`_nrt`), which cost an atomic
 # operation for each slice. No fastmath flag assumes finite values: divergence must show as NaN.

@@ -1,0 +1,172 @@
+"""Results don't depend on where or how often the work is done, and none is done twice."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+import spies
+from papers import LOGISTIC, SERIAL, noise, scores, write_paper, write_table
+
+import audit
+from audit.engine import cache
+
+CACHED = replace(SERIAL, cache=True)
+TUNED = {
+    "steps": ["StandardScaler", {"RandomForestClassifier": {"n_estimators": 10}}],
+    "tune": {
+        "by": "random",
+        "trials": 2,
+        "folds": 2,
+        "space": {"RandomForestClassifier.max_depth": [2, 4, 8]},
+    },
+}
+ENVIRONMENT = {"PYTHONPATH": str(Path(spies.__file__).parent)}
+
+
+def fits_during(path, options=CACHED):
+    spies.EVENTS.clear()
+    audit.check(path, options)
+    return sum(kind == "fit" for kind, _ in spies.EVENTS)
+
+
+def entries(tmp_path):
+    return [file for file in tmp_path.glob("cache/folds/*/*") if file.suffix != ".part"]
+
+
+def test_jobs_and_the_cache_change_no_result(tmp_path):
+    path = write_paper(tmp_path, **TUNED)
+    alone = audit.check(path, SERIAL)
+    assert audit.check(path, replace(CACHED, jobs=2)) == alone
+    assert audit.check(path, CACHED) == alone
+    assert audit.check(path, replace(SERIAL, seed=1)) != alone
+
+
+def test_methods_share_the_fit_of_their_first_steps(tmp_path):
+    methods = {"m": {"steps": ["Spy", "GaussianNB"]}, "n": {"steps": ["Spy", *LOGISTIC]}}
+    claims = [scores(accuracy="80%"), scores("b", "n", accuracy="80%"), scores("c", f1="70%")]
+    assert fits_during(write_paper(tmp_path, methods=methods, claims=claims), SERIAL) == 15
+
+
+def test_a_search_fits_an_untuned_step_once_for_each_inner_fold(tmp_path):
+    tune = {"by": "grid", "folds": 2, "space": {"GaussianNB.var_smoothing": [1e-9, 1e-8, 1e-7]}}
+    assert fits_during(write_paper(tmp_path, ["Spy", "GaussianNB"], tune)) == 15 * (2 + 1)
+
+
+def test_a_changed_printed_number_refits_nothing(tmp_path):
+    assert fits_during(write_paper(tmp_path, ["Spy", "GaussianNB"])) == 15
+    assert fits_during(write_paper(tmp_path, ["Spy", "GaussianNB"], claims=[scores(f1="0.8")])) == 0
+
+
+@pytest.mark.parametrize("change", ["data", "method", "seed", "code", "library", "reference"])
+def test_a_stale_fold_is_never_served(tmp_path, monkeypatch, change):
+    X, y = noise(60, 2)
+    sections = {"data": write_table(tmp_path, X, y), "protocol": {"split": "unstated"}}
+    sections["claims"] = [scores(accuracy="30%")]
+    path, options = write_paper(tmp_path, ["Spy", "GaussianNB"], **sections), CACHED
+    assert (fits_during(path), fits_during(path)) == (15, 0)
+    if change == "data":
+        X[0, 0] += 1
+        write_table(tmp_path, X, y)
+    elif change == "method":
+        write_paper(tmp_path, ["Spy", {"GaussianNB": {"var_smoothing": 0.1}}], **sections)
+    elif change == "code":
+        monkeypatch.setattr(cache, "code_digest", lambda: "edited")
+    elif change == "library":
+        monkeypatch.setattr(cache, "library_versions", lambda: {"scikit-learn": "9"})
+    else:
+        options = replace(CACHED, **{change: 1})
+    assert fits_during(path, options) == 15
+
+
+def test_a_damaged_entry_is_recomputed(tmp_path):
+    path = write_paper(tmp_path)
+    whole = audit.check(path, CACHED)
+    first, second, third, fourth, *_ = entries(tmp_path)
+    first.write_bytes(first.read_bytes()[:100])
+    second.write_bytes(b"")
+    third.write_bytes(fourth.read_bytes())
+    assert audit.check(path, CACHED) == whole
+
+
+def test_a_killed_run_resumes(tmp_path):
+    path = write_paper(tmp_path, ["Slow", "Spy", "GaussianNB"])
+    command = [sys.executable, "-m", "audit", "check", path, "--jobs", "1"]
+    with subprocess.Popen(
+        command, env={**os.environ, **ENVIRONMENT}, stderr=subprocess.DEVNULL
+    ) as process:
+        while len(entries(tmp_path)) < 6 and process.poll() is None:
+            time.sleep(0.01)
+        process.kill()
+    assert fits_during(path) <= 13
+
+
+def test_which_forest_ran_is_recorded(tmp_path):
+    def forests(options=SERIAL, **settings):
+        steps = [{"RandomForestClassifier": {"n_estimators": 3, **settings}}]
+        return audit.check(
+            write_paper(tmp_path, steps, claims=[scores(accuracy="60%")]), options
+        ).forests
+
+    assert forests() == ("compiled",)
+    assert forests(random_state=1) == ("scikit-learn",)
+    assert forests(ccp_alpha=0.01) == ("scikit-learn",)
+    assert forests(replace(SERIAL, reference=True)) == ("scikit-learn",)
+
+
+@pytest.mark.parametrize(("step", "jobs"), [("Broken", 1), ("Crashing", 2)])
+def test_a_failing_method_costs_only_its_own_claims(tmp_path, step, jobs):
+    methods = {"m": {"steps": ["GaussianNB"]}, "bad": {"steps": [step]}}
+    claims = [scores(accuracy="83%"), scores("other", "bad", accuracy="83%")]
+    paper = audit.check(
+        write_paper(tmp_path, methods=methods, claims=claims), replace(SERIAL, jobs=jobs)
+    )
+    assert [claim.verdict for claim in paper.claims] == ["reproduced", "error"]
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    """A scheduler and two worker processes on the loopback address, each with its own folder."""
+    from distributed import LocalCluster
+
+    with LocalCluster(
+        n_workers=0,
+        host="127.0.0.1",
+        dashboard_address="127.0.0.1:0",
+        processes=False,
+        protocol="tcp://",
+    ) as local:
+        command = [sys.executable, "-m", "distributed.cli.dask_worker", local.scheduler_address]
+        command += ["--host", "127.0.0.1", "--nthreads", "1", "--no-nanny", "--no-dashboard"]
+        environment = {**os.environ, **ENVIRONMENT, "AUDIT_CACHE_DIR": str(tmp_path / "unshared")}
+        workers = [
+            subprocess.Popen(command, env=environment, cwd=tmp_path, stderr=subprocess.DEVNULL)
+            for _ in range(2)
+        ]
+        try:
+            local.wait_for_workers(2, timeout=120)
+            yield local.scheduler_address, workers
+        finally:
+            for worker in workers:
+                worker.kill()
+                worker.wait()
+
+
+@pytest.mark.filterwarnings("ignore::ResourceWarning")
+def test_dask_gives_the_local_results_also_after_a_worker_is_killed(tmp_path, cluster):
+    address, workers = cluster
+    path = write_paper(tmp_path, **TUNED)
+    local = audit.check(path, SERIAL)
+    remote = replace(SERIAL, jobs=None, scheduler=address)
+    assert audit.check(path, remote) == local
+
+    def kill_one(paper, done, planned):
+        workers[0].kill()
+
+    assert audit.run(path, options=remote, progress=kill_one).papers == (local,)
+    assert workers[0].wait() == -signal.SIGKILL
+    assert not (tmp_path / "unshared").exists()
