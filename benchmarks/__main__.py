@@ -1,0 +1,41 @@
+"""Run the benchmarks, or those named, and print the tables of docs/performance.md."""
+
+import sys
+from importlib import import_module
+
+from tabulate import tabulate
+from threadpoolctl import threadpool_limits
+
+from benchmarks.timing import Row
+
+TIMED = ("forest", "subset_search", "network", "arithmetic", "whole_audit")
+
+
+def _time(seconds: float) -> str:
+    return f"{seconds * 1000:.3g} ms" if seconds < 1 else f"{seconds:.3g} s"
+
+
+def _cells(row: Row) -> tuple[str, ...]:
+    ratio = f"{row.theirs / row.ours:.3g}×" if row.theirs > row.ours else "–"
+    times = f"{_time(row.ours)} against {_time(row.theirs)}"
+    return row.work, row.against, times, ratio, row.target, "yes" if row.met else "**no**", row.note
+
+
+def main(names: list[str]) -> None:
+    rows: list[Row] = []
+    for name in filter(TIMED.__contains__, names):
+        print(f"Measuring {name}...", file=sys.stderr)
+        benchmark = import_module(f"benchmarks.{name}")
+        with threadpool_limits(1):
+            rows += benchmark.measure()
+    headings = ("Work", "Against", "Time", "Faster", "Target", "Met", "Note")
+    print(tabulate(map(_cells, rows), headings, "github", disable_numparse=True), end="\n\n")
+    if "squirrel" in names:
+        print(import_module("benchmarks.squirrel").table())
+
+
+if __name__ == "__main__":
+    known = [*TIMED, "squirrel"]
+    if unknown := set(sys.argv[1:]) - set(known):
+        sys.exit(f"No benchmark '{min(unknown)}'. Choose from: {', '.join(known)}.")
+    main(sys.argv[1:] or known)
