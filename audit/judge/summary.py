@@ -93,7 +93,8 @@ def of_paper(
     if reaching and headline.verdict != "reproduced":
         either = "; or with ".join(reaching[:2])
         sentences.append(
-            f"The printed value is consistent with {either}. That shows no more than that it could arise so."
+            f"The printed value is consistent with {either}. "
+            "That shows how it could arise, not how it did."
         )
     counts = Counter(claim.verdict for claim in claims)
     tally = [f"{counts[v]} {v.replace('_', ' ')}" for v in VERDICTS if counts[v]]
@@ -105,9 +106,7 @@ def of_paper(
             f"In {phrases.count(impossible, 'claim')} the printed numbers don't fit together."
         )
     if findings:
-        sentences.append(
-            f"The checks of the data and settings made {phrases.count(len(findings), 'finding')}."
-        )
+        sentences.append(f"The data and settings have {phrases.count(len(findings), 'finding')}.")
     return " ".join(sentences) or headline.reason
 
 

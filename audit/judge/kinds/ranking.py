@@ -31,7 +31,8 @@ def _decide(
     metric: Metric, compared: tuple[Comparison, ...], rivals: int, margin: float
 ) -> tuple[Verdict, str]:
     def against(c: Comparison) -> str:
-        return f"{phrases.points(c.difference)} of {metric.label} against {c.b}, {phrases.p_value(c.p)}"
+        gap = f"{phrases.points(c.difference)} of {metric.label}"
+        return f"{gap} against {c.b}, {phrases.p_value(c.p)}"
 
     ordered = sorted(compared, key=lambda c: metric.sign * c.difference)
     for c in ordered:
