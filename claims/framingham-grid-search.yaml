@@ -98,8 +98,14 @@ claims:
   - {id: rbf-grid-kappa, method: rbf-grid, where: Figure 6, scores: {kappa: 0.45}}
   - {id: final-grid-errors, method: final-grid, where: Table 4, scores: {mae: 0.38, rmse: 0.43, rae: 0.65}}
   - id: final-grid-wins
-    where: Table 5 and Figure 6
+    where: Table 5
     ranking: {best: final-grid, over: [random-search, rbf-grid]}
+  - id: final-grid-wins-on-kappa
+    where: Figure 6
+    ranking: {best: final-grid, over: [random-search, rbf-grid], metric: kappa}
+  - id: final-grid-wins-on-error
+    where: Table 4
+    ranking: {best: final-grid, over: [random-search, rbf-grid], metric: rmse}
 
 readings:
   - id: three-conditions

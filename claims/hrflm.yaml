@@ -67,6 +67,7 @@ claims:
     scores: {accuracy: 88.47%, sensitivity: 92.8%, specificity: 82.6%, precision: 87.5%, f1: 0.90}
   - id: hrflm-wins
     where: Slide 12
+    note: The eight compared models are from slide 6. k-NN, from slide 7, is added.
     ranking:
       best: hrflm
       over: [naive-bayes, glm, logistic, network, tree, forest, boosting, svm, knn]
@@ -79,13 +80,14 @@ claims:
   - id: forest-part-error
     method: parts
     where: Slide 12
-    note: >-
+    note: &weak >-
       A weak test. The slides' parts can't be rebuilt, and ours range from a few rows to a hundred,
       so their error rates scatter widely.
     validation: {of: forest, metric: error_rate, highest: 20.9%}
   - id: linear-part-error
     method: parts
     where: Slide 12
+    note: *weak
     validation: {of: linear, metric: error_rate, lowest: 9.1%}
   - id: women
     where: Slide 3

@@ -9,6 +9,7 @@ from audit.engine.recipe import Recipe
 from audit.errors import InputError
 from audit.methods.building import accepts_missing, classifies
 from audit.methods.registry import step_class
+from audit.methods.steps import walk
 from audit.spec.claim import Claim, Validation
 from audit.stats.metrics import metric
 
@@ -27,6 +28,12 @@ def check_recipe(recipe: Recipe, table: Table | None) -> None:
             f"{table.name} has missing values, which these steps refuse. "
             "Put SimpleImputer first, or set 'missing: drop' under 'data'."
         )
+    for step in walk(recipe.steps):
+        if step.name == "SMOTENC" and not isinstance(step.settings["categorical_features"], list):
+            raise InputError(
+                "Give SMOTENC the positions of its categorical_features as a list, counted from 0, "
+                "and set 'encoding: ordinal' under 'data' so that each stays one column."
+            )
     if recipe.tuning:
         tune = recipe.tuning.tune
         if tune.positive is None:

@@ -31,6 +31,7 @@ from audit.stats.predictions import Predictions, pool
 
 MAX_LEAVE_ONE_OUT = 5000
 _SAME_SIZE = 0.05
+_MUCH_SMALLER = 0.85
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,13 +61,15 @@ class Design(ABC):
     seed: int
     scale: float = 1.0
     """This table's rows over those that the protocol's sizes refer to."""
+    ordinal: frozenset[str] = frozenset()
+    """Text columns that reach the steps as codes, instead of being one-hot encoded."""
     _repeats: dict[tuple[int, int], list[Split]] = field(default_factory=dict, init=False)
 
     single_test_set: ClassVar[bool] = False
 
     @cached_property
     def rows(self) -> Rows:
-        return Rows.of(self.table)
+        return Rows.of(self.table, self.ordinal)
 
     @property
     def averaged(self) -> int:
@@ -93,6 +96,7 @@ class Design(ABC):
     def interval(self, metric: Metric, outer: Sequence[Run]) -> Interval:
         return cross_validation_interval(metric, answers(outer))
 
+    @abstractmethod
     def check(self) -> None:
         """Refuse a design that this table can't hold. The keys lead from `protocol`."""
 
@@ -145,8 +149,10 @@ class Holdout(Design):
 
     @cached_property
     def _subsamples(self) -> bool:
-        """Whether the paper leaves rows unused, so that the outer folds must too."""
-        return self.train_rows < (1 - _SAME_SIZE) * (len(self.table.y) - max(self.sizes))
+        """Whether the paper trains on so few rows that the outer folds must too."""
+        rows = len(self.table.y)
+        leaves_rows_unused = self.train_rows < (1 - _SAME_SIZE) * (rows - max(self.sizes))
+        return leaves_rows_unused or self.train_rows < _MUCH_SMALLER * rows * (1 - 1 / self.folds)
 
     @cached_property
     def _folds_are_real_runs(self) -> bool:

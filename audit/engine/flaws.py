@@ -20,16 +20,14 @@ from audit.engine.outcome import Facts
 from audit.engine.plan import Plan, outcomes_of, together
 from audit.engine.recipe import Recipe
 from audit.methods.building import Role, role
-from audit.methods.steps import Steps, read_steps, with_settings
+from audit.methods.steps import Steps, read_steps
 from audit.spec.result import FlawCode
 from audit.splits import Split, derive_seed
 from audit.stats.arrays import Floats
 from audit.stats.metrics import METRICS, Metric
-from audit.stats.predictions import Predictions
+from audit.stats.predictions import Predictions, imbalanced
 
 SEEDS_TRIED = 10
-_IMBALANCED = 0.6
-"""The smallest class over the largest, below which oversampling is a common step."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -147,7 +145,7 @@ def _resampling_flaws(table: Table, recipe: Recipe, roles: list[Role]) -> Iterat
         end = len(roles) - roles[::-1].index("sampler")
         description = f"applying {recipe.steps[end - 1].name} before the split"
         yield Flaw("resample_before_split", description, partial(_resampled, end, ()))
-    elif counts.min() < _IMBALANCED * counts.max():
+    elif imbalanced(table.y):
         smote = {"SMOTE": {"k_neighbors": int(np.clip(counts.min() - 1, 1, 5))}}
         for name, steps in ("random", ["RandomOverSampler"]), ("SMOTE", ["SimpleImputer", smote]):
             description = f"{name} oversampling before the split (the paper mentions none)"
@@ -157,7 +155,7 @@ def _resampling_flaws(table: Table, recipe: Recipe, roles: list[Role]) -> Iterat
 
 def _resampled(own_steps: int, added: Steps, twin: Twin) -> Plan[Floats]:
     table, recipe = twin.design.table, twin.recipe
-    first = with_settings(recipe.steps, twin.runs[0][0].search.settings)[:own_steps] + added
+    first = recipe.settled(twin.runs[0][0].search.settings)[:own_steps] + added
     everything = np.arange(len(table.y))
     split = Split(everything, everything[:1], derive_seed(twin.design.seed, "resample"))
     (outcome,) = yield from outcomes_of([Resample(twin.design.rows, split, first)])
@@ -176,7 +174,7 @@ def _resampled(own_steps: int, added: Steps, twin: Twin) -> Plan[Floats]:
 def _leaky(twin: Twin, index: int, splits: Sequence[Split], on_all: frozenset[int]) -> Plan[Run]:
     rows, searches = twin.design.rows, twin.searches(index, len(splits))
     jobs = [
-        LeakyFit(rows, split, with_settings(twin.recipe.steps, search.settings), on_all)
+        LeakyFit(rows, split, twin.recipe.settled(search.settings), on_all)
         for split, search in zip(splits, searches, strict=True)
     ]
     outcomes = yield from outcomes_of(jobs)

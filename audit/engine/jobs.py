@@ -13,7 +13,7 @@ from audit.engine.outcome import Facts, Outcome
 from audit.engine.recipe import Tuning, fits_of
 from audit.engine.rows import Rows
 from audit.methods.registry import plug_in_fingerprint
-from audit.methods.search import search
+from audit.methods.search import Trial, search
 from audit.methods.steps import Steps, walk, with_settings
 from audit.splits import Split, derive_seed, k_fold
 from audit.stats.folds import score_of_folds
@@ -98,24 +98,34 @@ class Search(Job):
         goal = metric(tuning.tune.metric)
         worst = goal.limits[0] if goal.sign > 0 else min(goal.limits[1], 1e9)
         forests: set[str] = set()
-        defined: list[bool] = []
+        scored: list[Trial] = []
+        refused: list[str] = []
 
         def score(settings: dict[str, Any]) -> float:
             steps = with_settings(self.steps, settings)
-            folds = []
-            for split in splits:
-                outcome = fitter.predict(split, steps)
-                forests.update(outcome.facts.forests)
-                folds.append(predictions(self.rows, split, outcome))
+            try:
+                outcomes = [fitter.predict(split, steps) for split in splits]
+            except ValueError as error:
+                # As in a paper's own grid, some combinations of valid values can't go together.
+                refused.append(str(error).split("\n")[0])
+                return goal.sign * worst
+            forests.update(*(outcome.facts.forests for outcome in outcomes))
+            folds = [predictions(self.rows, *fit) for fit in zip(splits, outcomes, strict=True)]
             value = score_of_folds(goal, folds)
-            defined.append(not np.isnan(value))
-            # A candidate that predicts no positives has no precision, and must not win by that.
-            return goal.sign * (value if defined[-1] else worst)
+            if np.isnan(value):
+                return goal.sign * worst
+            scored.append(Trial(settings, value))
+            return goal.sign * value
 
         seed = derive_seed(self.split.seed, "search")
-        trials = search(tuning.tune.by, tuning.space, score, tuning.budget, seed)
-        if not any(defined):
-            raise ValueError(f"No candidate has a {goal.label}: {goal.undefined_when}.")
-        best = max(trials, key=lambda trial: trial.score)
-        scores = tuple(goal.sign * trial.score for trial in trials)
-        return Outcome(Facts(forests=frozenset(forests), settings=best.settings, trials=scores))
+        search(tuning.tune.by, tuning.space, score, tuning.budget, seed)
+        if not scored:
+            why = refused[0] if refused else f"{goal.label} is undefined: {goal.undefined_when}."
+            raise ValueError(f"No candidate of the search could be scored. {why}")
+        facts = Facts(
+            forests=frozenset(forests),
+            settings=max(scored, key=lambda trial: goal.sign * trial.score).settings,
+            trials=tuple(trial.score for trial in scored),
+            refused=tuple(refused),
+        )
+        return Outcome(facts)

@@ -13,7 +13,7 @@ from audit.engine.outcome import Facts, Outcome
 from audit.methods.selection import variance_inflation
 from audit.stats.arrays import Floats
 
-_ATTRIBUTES = {"rank": "ranking_", "importance": "feature_importances_"}
+_ATTRIBUTES = {"rank": ("ranking_",), "importance": ("feature_importances_", "coef_")}
 _LARGEST = 1e12
 """Stands for the infinite VIF of a column that the others determine."""
 
@@ -32,7 +32,8 @@ class Measure(Job):
         imputer = SimpleImputer(strategy="median", keep_empty_features=True)
         X, y = imputer.fit_transform(self.rows.X[train]), self.rows.y[train]
         if self.of == "vif":
-            tables = {"least squares": variance_inflation(X)}
+            # statsmodels adds no intercept unless it is given one, so papers print both.
+            tables = {"with an intercept": variance_inflation(X), "without one": _uncentred(X)}
         else:
             # Both are in common use under the name, and they can rank features differently.
             codes = [np.unique(column, return_inverse=True)[1] for column in X.T]
@@ -42,17 +43,23 @@ class Measure(Job):
             }
         return Outcome(Facts(tables={k: _by_column(columns, v) for k, v in tables.items()}))
 
-    def _from_a_step(self, fitter: Fitter, attribute: str) -> Outcome:
+    def _from_a_step(self, fitter: Fitter, attributes: tuple[str, ...]) -> Outcome:
         for end in range(1, len(self.steps) + 1):
             fit = fitter.fit if end == len(self.steps) else fitter.through
             stage = fit(self.split, self.steps[:end])
             columns = fitter.through(self.split, self.steps[: end - 1]).columns
-            if columns and hasattr(stage.step, attribute):
-                values = getattr(stage.step, attribute)
-                table = _by_column(columns, values, best_of_levels=attribute == "ranking_")
+            found = [getattr(stage.step, name) for name in attributes if hasattr(stage.step, name)]
+            if columns and found:
+                values = np.abs(np.atleast_2d(found[0])).mean(axis=0)
+                table = _by_column(columns, values, best_of_levels=self.of == "rank")
                 name = self.steps[end - 1].name
                 return Outcome(Facts(forests=stage.facts.forests, tables={name: table}))
-        raise ValueError(f"No step of the method has {attribute} for the data's own columns.")
+        raise ValueError(f"No step of the method has {attributes[0]} for the data's own columns.")
+
+
+def _uncentred(X: Floats) -> Floats:
+    # Adding the rows' mirror images makes every mean zero, and leaves the products as they were.
+    return variance_inflation(np.vstack([X, -X]))
 
 
 def _by_column(

@@ -12,7 +12,6 @@ from audit.engine.outcome import Facts
 from audit.engine.plan import Plan, outcomes_of, together
 from audit.engine.recipe import Recipe, Tuning
 from audit.engine.rows import Rows
-from audit.methods.steps import with_settings
 from audit.splits import Split
 
 
@@ -37,7 +36,7 @@ def refit(
     design: Design, recipe: Recipe, splits: Sequence[Split], searches: Sequence[Facts]
 ) -> Plan[Run]:
     jobs = [
-        Fit(design.rows, split, with_settings(recipe.steps, search.settings))
+        Fit(design.rows, split, recipe.settled(search.settings))
         for split, search in zip(splits, searches, strict=True)
     ]
     outcomes = yield from outcomes_of(jobs)

@@ -31,5 +31,7 @@ class Options:
     def __post_init__(self) -> None:
         if self.jobs is not None and self.jobs < 1:
             raise InputError("--jobs must be 1 or more. Leave it out to use all cores.")
+        if self.seed < 0:
+            raise InputError("--seed must be 0 or more.")
         if self.jobs and self.scheduler:
             raise InputError("--jobs has no effect with --scheduler: the cluster's workers run.")

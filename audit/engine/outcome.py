@@ -20,6 +20,8 @@ class Facts(BaseModel):
     """What a search chose."""
     trials: tuple[float, ...] = ()
     """The validation score of each of a search's candidates."""
+    refused: tuple[str, ...] = ()
+    """Why each of the candidates that could not be fitted was passed over."""
     tables: dict[str, dict[str, float]] = {}
     """A number for each column, by the way in which it was measured."""
 

@@ -53,6 +53,11 @@ class Recipe:
         """Planned fits for each split."""
         return fits_of(self.steps) + (self.tuning.fits if self.tuning else 0)
 
+    def settled(self, settings: Settings) -> Steps:
+        """The steps with a search's choice, which is about the steps that it scored."""
+        searched = len(self.tuning.steps) if self.tuning else 0
+        return with_settings(self.steps[:searched], settings) + self.steps[searched:]
+
     def without(self, positions: set[int]) -> "Recipe":
         """The method less some of its top-level steps, and less their part of the search."""
 
@@ -90,7 +95,8 @@ def baselines(repeats: int) -> tuple[Recipe, Recipe]:
 def resolve(paper: Paper, setting: Setting, name: str, quick: bool) -> Recipe | str:
     """The method, checked as far as it can be without data, or why it can't be built."""
     steps: Steps = ()
-    tuning, repeats = None, paper.file.rerun.repeats
+    tuning: Tuning | None = None
+    repeats = paper.file.rerun.repeats
     for ancestor, method in setting.sections.lineage(name).items():
         if method.unavailable:
             return method.unavailable
@@ -107,6 +113,12 @@ def resolve(paper: Paper, setting: Setting, name: str, quick: bool) -> Recipe | 
             _check_each(steps, first_own=len(steps) - len(added))
         if method.tune:
             with blame("tune"):
+                inherited = set(tuning.tune.space) if tuning else set()
+                if lost := inherited - set(method.tune.space) - set(method.set):
+                    raise InputError(
+                        f"This search replaces the inherited one, which chose '{min(lost)}'. "
+                        "Add that to 'space' here, or fix it with 'set'."
+                    )
                 tuning = Tuning(steps, method.tune)
                 _check_search(tuning)
         elif tuning and (clash := set(method.set) & set(tuning.tune.space)):

@@ -20,8 +20,9 @@ class Rows:
     categorical: tuple[int, ...]
 
     @classmethod
-    def of(cls, table: Table) -> "Rows":
-        categorical = tuple(i for i, name in enumerate(table.columns) if name in table.levels)
+    def of(cls, table: Table, ordinal: frozenset[str]) -> "Rows":
+        encoded = table.levels.keys() - ordinal
+        categorical = tuple(i for i, name in enumerate(table.columns) if name in encoded)
         return cls(table.X, table.y, table.patient, len(table.classes), table.columns, categorical)
 
     @cached_property

@@ -5,10 +5,12 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from audit.data.column import name_key
 from audit.data.sources import Access
 from audit.data.table import Table, load_table
 from audit.engine.checks import check_case, check_columns, check_recipe
 from audit.engine.designs import Design, design_of
+from audit.engine.labels import with_class_codes
 from audit.engine.options import Options
 from audit.engine.recipe import Recipe, resolve
 from audit.errors import DataUnavailable, InputError, suggestion
@@ -77,7 +79,7 @@ class Study:
         family = sum(claim.kind in ("scores", "validation") for claim in file.claims)
         for index, claim in enumerate(file.claims):
             settings = self.paper.settings_of(claim)
-            self.cases[claim.id] = [self._case(index, setting, family) for setting in settings]
+            self.cases[claim.id] = _distinct([self._case(index, s, family) for s in settings])
         fits = sum(_fits(case) for cases in self.cases.values() for case in cases)
         if fits > MAX_FITS:
             raise self.paper.document.error(
@@ -108,15 +110,16 @@ class Study:
     def _case(self, index: int, setting: Setting, family: int) -> Case:
         claim, blame = self.paper.file.claims[index], self.paper.document.blame
         methods = {name: self._recipe(setting, name) for name in setting.sections.methods}
-        source = self._source(setting, [m for m in methods.values() if isinstance(m, Recipe)])
         wanted = [methods[name] for name in claim.methods]
-        recipes = tuple(method for method in wanted if isinstance(method, Recipe))
+        recipes = [method for method in wanted if isinstance(method, Recipe)]
+        source = self._source(setting, recipes)
         reasons = (f"The method can't be built. {m}" for m in wanted if isinstance(m, str))
         obstacle = next(reasons, None)
         table = source.designs[0].table if source.designs else None
-        for recipe in recipes:
+        for i, recipe in enumerate(recipes):
             with blame(("methods", recipe.name), setting.origins):
                 check_recipe(recipe, table)
+                recipes[i] = with_class_codes(recipe, table) if table else recipe
         with blame(("claims", index)):
             check_case(claim, recipes, table)
             try:
@@ -127,7 +130,7 @@ class Study:
                     raise
                 # The claim file could only guess what a private file calls its columns.
                 obstacle = f"The supplied file lacks what this claim names. {error}"
-        return Case(claim, setting, source, recipes, obstacle, family, self.options.quick)
+        return Case(claim, setting, source, tuple(recipes), obstacle, family, self.options.quick)
 
     def _recipe(self, setting: Setting, name: str) -> Recipe | str:
         key = repr(setting.sections.lineage(name))
@@ -136,7 +139,7 @@ class Study:
         return self._recipes[key]
 
     def _source(self, setting: Setting, recipes: list[Recipe]) -> Source:
-        keeps = any(imputes(step) for recipe in recipes for step in walk(recipe.steps))
+        keeps = bool(recipes) and all(any(map(imputes, walk(r.steps))) for r in recipes)
         key = repr((setting.data, setting.protocol, keeps))
         if key not in self._sources:
             self._sources[key] = self._load(setting, "keep" if keeps else "drop")
@@ -159,7 +162,7 @@ class Study:
         try:
             return replace(source, designs=self._designs(setting, source, ("data",)))
         except DataUnavailable as why:
-            absent = str(why)
+            absent = str(why).replace("ID=FILE", f"{self.paper.file.id}=FILE")
         if source.data.stand_in and not test_data:
             stand_in = Source(completed(source.data.stand_in), None)
             try:
@@ -180,9 +183,33 @@ class Study:
             _check_size(table, folds)
         with document.blame(("protocol",), setting.origins):
             design = design_of(table, setting.protocol, folds, self.options.seed)
+        if source.data.encoding == "ordinal":
+            design = replace(design, ordinal=text_columns(source.data, table))
         table = design.table
         first = np.sort(np.unique(2 * table.copy_of + table.external, return_index=True)[1])
         return (design,) if len(first) == len(table.y) else (design, design.on(table.take(first)))
+
+
+def text_columns(data: Data, table: Table) -> frozenset[str]:
+    """Those for which one-hot and ordinal encoding differ."""
+    declared = {name_key(name) for name in data.categorical}
+    return frozenset(
+        name
+        for name, levels in table.levels.items()
+        if len(levels) > 2 and name_key(name) not in declared
+    )
+
+
+def _distinct(cases: list[Case]) -> list[Case]:
+    """Most kinds of claim run on the audit's own folds, which few changes of protocol alter."""
+    if cases[0].claim.scores or cases[0].claim.matrix:
+        return cases
+    found: dict[str, Case] = {}
+    for case in cases:
+        folds = [design.outer(0)[0].digest for design in case.source.designs]
+        data = (case.source.data, case.source.test_data)
+        found.setdefault(repr((data, folds, case.recipes, case.obstacle)), case)
+    return list(found.values())
 
 
 def _check_size(table: Table, folds: int) -> None:

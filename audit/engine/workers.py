@@ -21,6 +21,7 @@ from audit.errors import InputError
 Finished: TypeAlias = dict[str, Outcome | Failure]
 """By the job's key."""
 
+_INTERRUPTED = "Training interrupted by user"
 _CONNECT_SECONDS = 15
 _WORKER_SECONDS = 60
 
@@ -51,10 +52,14 @@ def execute(task: Task) -> Finished:
     # A method's warnings and chatter would repeat for every fold, and spoil --json.
     with _thread_pools().limit(limits=1), warnings.catch_warnings(), redirect_stdout(sys.stderr):
         warnings.simplefilter("ignore")
+        # scikit-learn's networks catch Ctrl-C and only warn. Half a fit must not reach the cache.
+        warnings.filterwarnings("error", _INTERRUPTED)
         for job in task.jobs:
             try:
                 finished[job.key] = job.run(fitter)
             except Exception as error:
+                if _INTERRUPTED in str(error):
+                    raise KeyboardInterrupt from None
                 cause = str(error).strip().split("\n\n")[0][:500]
                 finished[job.key] = Failure(f"{type(error).__name__}: {cause}")
     return finished

@@ -38,6 +38,15 @@ def blank(design: Design, recipe: Recipe | None = None) -> ReadingResult:
     )
 
 
+def refusals(outer: Sequence[Run]) -> list[str]:
+    """A note on the candidates that the searches passed over, if there were any."""
+    searches = [fold.search for run in outer for fold in run]
+    refused = [why for search in searches for why in search.refused]
+    total = len(refused) + sum(len(search.trials) for search in searches)
+    start = f"{len(refused)} of {total} candidates could not be fitted, and were passed over."
+    return [f"{start} The first: {why}" for why in refused[:1]]
+
+
 def kindest_form(metric: Metric, design: Design, outer: Sequence[Run]) -> Metric:
     """An error from probabilities or from hard labels, whichever is lower."""
     if not metric.also_from_labels:

@@ -1,11 +1,11 @@
 """A claim's verdict under one reading, and across its readings."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from audit.engine.designs import Design
 from audit.engine.plan import JobFailed, Plan, together
-from audit.engine.study import Case
+from audit.engine.study import Case, text_columns
 from audit.judge import phrases
 from audit.judge.kinds import association, importances, ranking, scores, subset, validation
 from audit.spec.claim import Kind
@@ -13,7 +13,8 @@ from audit.spec.paper import AS_STATED
 from audit.spec.result import VERDICTS, ReadingResult, Verdict
 from audit.stats.metrics import METRICS
 
-JUDGES: dict[Kind, Callable[[Case, Design], Plan[ReadingResult]]] = {
+Judge = Callable[[Case, Design], Plan[ReadingResult]]
+JUDGES: dict[Kind, Judge] = {
     "scores": scores.judge,
     "ranking": ranking.judge,
     "validation": validation.judge,
@@ -36,8 +37,11 @@ def judge_reading(case: Case) -> Plan[Judged]:
         why = case.obstacle or source.absent or ""
         return Judged(ReadingResult(reading=name, verdict="untestable", reason=why))
     designs = source.designs[: 2 if case.claim.kind in _ALSO_WITHOUT_COPIES else 1]
+    judge, recoded = JUDGES[case.claim.kind], list(_label_encoded(case, designs))
     try:
-        results = yield from together(JUDGES[case.claim.kind](case, design) for design in designs)
+        results = yield from together(judge(case, design) for design in designs)
+        if most_favourable(results).verdict == "not_reproduced":
+            results += yield from together(_as_codes(judge, case, design) for design in recoded)
     except Exception as error:
         cause = str(error) if isinstance(error, JobFailed) else f"{type(error).__name__}: {error}"
         reason = f"The audit could not finish, which says nothing about the paper. {cause}"
@@ -52,6 +56,20 @@ def judge_reading(case: Case) -> Plan[Judged]:
         ReadingResult(reading=name, verdict="untestable", reason=source.absent),
         result.model_copy(update={"verdict": "untestable", "reason": shown, "scores": plain}),
     )
+
+
+def _label_encoded(case: Case, designs: Sequence[Design]) -> Iterator[Design]:
+    """Papers seldom say how they encoded text, and it can matter a great deal to a selector."""
+    if case.source.data.encoding is None and not case.source.absent:
+        for design in designs:
+            if text := text_columns(case.source.data, design.table):
+                yield replace(design, ordinal=text)
+
+
+def _as_codes(judge: Judge, case: Case, design: Design) -> Plan[ReadingResult]:
+    result = yield from judge(case, design)
+    note = "Shown with text columns as ordinal codes, which suits the paper better than one-hot."
+    return result.model_copy(update={"notes": (*result.notes, note)})
 
 
 def most_favourable(results: Sequence[ReadingResult]) -> ReadingResult:
@@ -81,7 +99,8 @@ def across_readings(results: Sequence[ReadingResult]) -> tuple[Verdict, str]:
     if len(refuted) == len(results):
         return "not_reproduced", f"{best.reason} That is the kindest of {len(results)} readings."
     if not refuted:
-        return best.verdict, f"{best.reason} That is {_under([best.reading])}."
+        which = "" if best.reading == AS_STATED else f" That is {_under([best.reading])}."
+        return best.verdict, best.reason + which
     other = min((r for r in results if r.reading not in refuted), key=lambda r: r is not best)
     return "depends_on_reading", (
         f"It does not reproduce {_under(refuted)}, but is {other.verdict} "

@@ -7,14 +7,23 @@ from audit.engine.study import Case
 from audit.judge import phrases
 from audit.judge.unfitted import Unfitted
 from audit.spec.claim import Claim
-from audit.spec.result import VERDICTS, ClaimResult, Finding, FindingCode, FlawCode, Score, Verdict
+from audit.spec.result import (
+    VERDICTS,
+    ClaimResult,
+    Explanation,
+    Finding,
+    FindingCode,
+    FlawCode,
+    Score,
+    Verdict,
+)
 from audit.stats.metrics import METRICS
 
 _HEADLINE: dict[Verdict, str] = {
     "reproduced": "reproduces",
     "lucky": "is better than the leak-free re-run, but within the reach of chance",
     "inconclusive": "can't be decided on this data",
-    "depends_on_reading": "holds up or not depending on how the paper is read",
+    "depends_on_reading": "depends on how the paper is read",
     "untestable": "can't be tested",
     "not_reproduced": "does not reproduce without leakage",
     "error": "was not judged, because the audit failed",
@@ -83,18 +92,27 @@ def without_rerun(claim: Claim, unfitted: Unfitted) -> str:
     return "Every value is one that the library accepts, or once did."
 
 
+def _refuting_trials(claim: ClaimResult) -> list[Explanation]:
+    """A lucky result needs no flaw to explain it, so it raises no mention of one."""
+    refuted = {r.reading for r in claim.readings if r.verdict == "not_reproduced"}
+    return [found for found in claim.explanations if found.reading in refuted]
+
+
 def of_paper(
     headline: ClaimResult, claims: Sequence[ClaimResult], findings: Sequence[Finding]
 ) -> str:
     sentences = []
     if headline.verdict:
         sentences += [f"The headline claim {_HEADLINE[headline.verdict]}.", headline.reason]
-    reaching = list(dict.fromkeys(e.description for e in headline.explanations if e.reaches))
-    if reaching and headline.verdict != "reproduced":
-        either = "; or with ".join(reaching[:2])
+    if any(finding.code == "target_leak" for finding in findings):
+        sentences.append("But a column gives away the target, and no re-run can undo that.")
+    if found := _refuting_trials(headline):
+        reaching = list(dict.fromkeys(e.description for e in found if e.reaches))
         sentences.append(
-            f"The printed value is consistent with {either}. "
+            f"The printed value is consistent with {'; or with '.join(reaching[:3])}. "
             "That shows how it could arise, not how it did."
+            if reaching
+            else "Where it does not reproduce, none of the flaws that we tried gives it either."
         )
     counts = Counter(claim.verdict for claim in claims)
     tally = [f"{counts[v]} {v.replace('_', ' ')}" for v in VERDICTS if counts[v]]
@@ -121,13 +139,9 @@ def questions(
     for claim in claims:
         yield from claim.arithmetic_detail.questions if claim.arithmetic_detail else ()
     for claim in claims:
-        # A lucky result needs no flaw to explain it, so it raises no question of one.
-        refuted = {r.reading for r in claim.readings if r.verdict == "not_reproduced"}
-        yield from (
-            _ABOUT_FLAW[e.flaw] for e in claim.explanations if e.reaches and e.reading in refuted
-        )
+        yield from (_ABOUT_FLAW[e.flaw] for e in _refuting_trials(claim) if e.reaches)
         if claim.verdict == "lucky" and claim.kind == "scores":
             yield _ABOUT_FLAW["best_of_seeds"]
     yield from (_ABOUT_FINDING[f.code] for f in findings if f.code in _ABOUT_FINDING)
     if any(claim.verdict in ("not_reproduced", "depends_on_reading") for claim in claims):
-        yield "Could you share the code or the test-set predictions? We may have misread the method."
+        yield "Could you share the code or the test-set predictions? We may have misread you."

@@ -17,6 +17,12 @@ from audit.splits import PatientKFold, derive_seed
 
 _SCORE_FUNCTIONS = ("f_classif", "chi2", "mutual_info_classif")
 _DEFAULT_FOLDS = 5
+# Inside a fold, an encoder meets levels that its training rows lacked.
+_DEFAULTS: dict[str, dict[str, Any]] = {
+    "LGBMClassifier": {"verbosity": -1},
+    "OneHotEncoder": {"handle_unknown": "ignore"},
+    "OrdinalEncoder": {"handle_unknown": "use_encoded_value", "unknown_value": -1},
+}
 
 Role = Literal["sampler", "selector", "learned_features", "preprocessor", "model"]
 
@@ -32,8 +38,11 @@ def build(step: Step, seed: int) -> Any:
         settings["n_jobs"] = 1
     if "cv" in known:
         settings["cv"] = PatientKFold(inner_folds(step), seed)
-    if step.name == "LGBMClassifier":
-        settings["verbosity"] = -1
+    # Compiled libraries would chatter on standard output, past any redirection.
+    settings = {key: value for key, value in settings.items() if not key.startswith("verbos")}
+    settings = {**_DEFAULTS.get(step.name, {}), **settings}
+    if "decision_function_shape" in known:
+        settings["decision_function_shape"] = "ovr"  # one score a class; no prediction changes
     if step.name == "RandomForestClassifier":
         return CompiledForest(**settings, reference=pinned)
     return step_class(step.name)(**settings)

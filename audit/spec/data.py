@@ -43,11 +43,13 @@ class Data(Model):
     positive: Texts | None = None
     """The positive label or labels. Leave out for a multiclass task."""
     missing: Literal["drop", "keep"] | None = None
-    """Rows with missing values. By default they are kept only if a method has an imputer."""
+    """Rows with missing values. By default they are kept only for a method with an imputer."""
     features: Texts | None = None
     exclude: Texts = ()
     categorical: Texts = ()
-    """Number columns to one-hot encode. Text columns always are."""
+    """Number columns to one-hot encode. Text columns are by default."""
+    encoding: Literal["one_hot", "ordinal"] | None = None
+    """Of text columns. By default one-hot, and ordinal codes are tried before any accusation."""
     groups: Text | None = None
     """The column that says which rows belong to one patient."""
     copies: bool | None = None

@@ -148,14 +148,7 @@ class Paper:
         for setting in self.settings:
             if setting.experiment == claim.experiment:
                 methods = [setting.sections.lineage(name) for name in claim.methods]
-                protocol = setting.protocol
-                # Other kinds run on the audit's own folds, which only these keys change.
-                folds = (protocol.train_rows, protocol.test_data)
-                meaning = (
-                    setting.data,
-                    protocol if claim.scores or claim.matrix else folds,
-                    methods,
-                )
+                meaning = (setting.data, setting.protocol, methods)
                 if all(meaning != other for other, _ in distinct):
                     distinct.append((meaning, setting))
         return [setting for _, setting in distinct]

@@ -97,7 +97,9 @@ def mcc(matrix: Floats) -> Floats:
     n, actual, predicted = matrix.sum((-2, -1)), matrix.sum(-1), matrix.sum(-2)
     covariance = n * np.trace(matrix, axis1=-2, axis2=-1) - (actual * predicted).sum(-1)
     spread = (n * n - (actual**2).sum(-1)) * (n * n - (predicted**2).sum(-1))
-    return ratio(covariance, np.sqrt(np.maximum(spread, 0)))
+    # A constant prediction has no correlation with a truth that varies, which is the limit too.
+    varies = actual.max(-1) < n
+    return np.where(varies, np.nan_to_num(ratio(covariance, np.sqrt(np.abs(spread)))), np.nan)
 
 
 def _by_threshold(positive: Bools, score: Floats, weights: Floats) -> tuple[Floats, Floats]:

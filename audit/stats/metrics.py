@@ -129,7 +129,6 @@ _WHOLE = (
     ),
     Metric(
         "mcc", "MCC", "labels", f.mcc, ("matthews", "matthews_corrcoef"), limits=(-1.0, 1.0),
-        undefined_when="the truth or the prediction is all one class",
     ),
     _error("brier", "Brier score", formula=f.brier, aliases=("brier_score",), limits=(0.0, 2.0)),
     _error("mae", "MAE", formula=f.mae, aliases=("mean_absolute_error",), also_from_labels=True),

@@ -86,3 +86,9 @@ def pool_aligned(folds: Sequence[Predictions]) -> Predictions:
     difference as bad ranking (Forman and Scholz 2010).
     """
     return pool([replace(f, score=(rankdata(f.score, axis=0) - 0.5) / len(f.truth)) for f in folds])
+
+
+def imbalanced(truth: Ints) -> bool:
+    """Whether the smallest class is under 60% of the largest."""
+    counts = np.bincount(truth)
+    return bool(counts.min() < 0.6 * counts.max())

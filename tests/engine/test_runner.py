@@ -170,3 +170,13 @@ def test_dask_gives_the_local_results_also_after_a_worker_is_killed(tmp_path, cl
     assert audit.run(path, options=remote, progress=kill_one).papers == (local,)
     assert workers[0].wait() == -signal.SIGKILL
     assert not (tmp_path / "unshared").exists()
+
+
+def test_a_network_that_swallows_ctrl_c_does_not_reach_the_cache(tmp_path, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("sklearn.neural_network.MLPClassifier._backprop", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        audit.check(write_paper(tmp_path, ["MLPClassifier"]), CACHED)
+    assert not entries(tmp_path)

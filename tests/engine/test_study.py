@@ -127,3 +127,12 @@ def test_an_extending_method_takes_its_parents_search(tmp_path):
     (recipe,) = case_of(tmp_path, methods=methods).recipes
     assert [step.name for step in recipe.steps] == ["LinearDiscriminantAnalysis", KNN]
     assert recipe.tuning.steps == recipe.steps[:1]
+
+
+def test_a_search_cannot_silently_drop_an_inherited_one(tmp_path):
+    methods = {
+        "base": {"steps": [KNN], "tune": grid(**{f"{KNN}.n_neighbors": [3, 9]})},
+        "m": {"extends": "base", "tune": grid(**{f"{KNN}.p": [1, 2]})},
+    }
+    with pytest.raises(audit.InputError, match="replaces the inherited one"):
+        case_of(tmp_path, methods=methods)

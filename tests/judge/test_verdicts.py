@@ -8,6 +8,7 @@ from papers import (
     KAGGLE,
     LOGISTIC,
     SERIAL,
+    case_of,
     judged,
     noise,
     scores,
@@ -275,3 +276,147 @@ def test_a_matrix_has_arithmetic_and_no_verdict(tmp_path):
         tmp_path, claims=[{"id": "x", "matrix": {"tp": 155, "fp": 22, "fn": 12, "tn": 105}}]
     )
     assert (claim.verdict, claim.arithmetic) == (None, "inconsistent")
+
+
+def test_a_small_training_set_holds_for_estimates_and_rankings(tmp_path):
+    """k-NN beats a plane on these rings only when it has many rows to learn from."""
+    X, _ = noise(800, 2)
+    data = write_table(tmp_path, X, 1 * (X[:, 0] + 0.8 * np.sin(4 * X[:, 1]) > 0))
+    methods = {**METHODS, "knn": {"steps": [{"KNeighborsClassifier": {"n_neighbors": 9}}]}}
+    claims = [{"id": "r", "ranking": {"best": "m", "over": ["knn"]}}]
+    few, many = (
+        judged(
+            tmp_path,
+            data=data,
+            methods=methods,
+            claims=claims,
+            protocol={"split": "holdout", "train_rows": rows},
+        ).verdict
+        for rows in (20, 640)
+    )
+    assert few != many == "not_reproduced"
+
+
+def test_a_sample_has_the_chance_range_of_other_samples(tmp_path):
+    X, y = noise(3000, 2)
+    X[:, 0] += y
+    data = {**write_table(tmp_path, X, y), "sample": 300}
+    low, high = judged(tmp_path, data=data, protocol=TEN_FOLDS["protocol"]).scores[0].chance
+    binomial_sd = (0.7 * 0.3 / 300) ** 0.5
+    assert 2 * 1.96 * binomial_sd < high - low < 4 * 1.96 * binomial_sd
+
+
+def test_label_encoded_text_is_tried_before_an_accusation(tmp_path):
+    level = np.arange(400) % 20
+    data = write_table(
+        tmp_path, noise(400, 2)[0], 1 * (level >= 10), kind=[f"k{i:02}" for i in level]
+    )
+    sections = {
+        "steps": [{"SelectKBest": {"k": 1}}, "GaussianNB"],
+        "claims": [scores(accuracy="95%")],
+    }
+    assert judged(tmp_path, data=data, **sections).verdict == "reproduced"
+    assert (
+        judged(tmp_path, data={**data, "encoding": "one_hot"}, **sections).verdict
+        == "not_reproduced"
+    )
+
+
+def test_class_weights_follow_the_files_labels(tmp_path):
+    X, y = noise(200, 2)
+    data = {**write_table(tmp_path, X, y), "positive": 0}
+    for weights in {"0": 9, "1": 1}, {"positive": 9, "negative": 1}:
+        steps = [{"LogisticRegression": {"class_weight": weights}}]
+        assert (
+            judged(tmp_path, data=data, steps=steps, claims=[scores(recall="95%")])
+            .scores[0]
+            .estimate
+            > 0.95
+        )
+
+
+def test_a_constant_prediction_does_not_shield_a_high_mcc(tmp_path):
+    assert (
+        judged(tmp_path, steps=["DummyClassifier"], claims=[scores(mcc="0.95")]).verdict
+        == "not_reproduced"
+    )
+
+
+def test_noise_is_not_confirmed_as_the_subset_that_matters_for_a_rare_class(tmp_path):
+    X, y = noise(600, 5, positives=0.05)
+    X[:, 0] += y
+    claims = [{"id": "s", "method": "m", "subset": ["x3", "x4"]}]
+    assert judged(tmp_path, data=write_table(tmp_path, X, y), claims=claims).verdict != "reproduced"
+
+
+def test_a_worst_validation_score_that_is_never_seen_is_not_confirmed(tmp_path):
+    tune = {"by": "grid", "space": {"GaussianNB.var_smoothing": [1e-9, 1e-8]}}
+    claims = [{"id": "v", "method": "m", "validation": {"lowest": "20%"}}]
+    assert judged(tmp_path, tune=tune, claims=claims).verdict == "inconclusive"
+
+
+@pytest.mark.parametrize(
+    ("digits", "intercept", "protocol"),
+    [
+        (1, True, SMALL_TEST),
+        (2, False, SMALL_TEST),
+        (2, True, {"split": "fixed", "train_rows": 150}),
+    ],
+)
+def test_exact_vifs_are_never_refuted(tmp_path, digits, intercept, protocol):
+    table = case_of(tmp_path).source.table
+    X = np.column_stack([table.X, np.ones(297)]) if intercept else table.X
+    values = {}
+    for i, name in enumerate(table.columns):
+        residual = np.linalg.lstsq(np.delete(X, i, 1), X[:, i])[1][0]
+        values[name] = (
+            f"{((X[:, i] - intercept * X[:, i].mean()) ** 2).sum() / residual:.{digits}f}"
+        )
+    claims = [{"id": "t", "importances": {"of": "vif", "values": values}}]
+    assert judged(tmp_path, protocol=protocol, claims=claims).verdict == "reproduced"
+
+
+FIVE_CLASSES = {"dataset": "cleveland", "target": "num"}
+LDA = "LinearDiscriminantAnalysis"
+
+
+@pytest.mark.parametrize(
+    "sections",
+    [
+        {
+            "steps": LOGISTIC,
+            "tune": {"by": "grid", "folds": 2, "space": {"LogisticRegression.l1_ratio": [1, 0]}},
+        },
+        {
+            "steps": [{"SVC": {"decision_function_shape": "ovo", "verbose": True}}],
+            "data": FIVE_CLASSES,
+        },
+        {"steps": ["OneHotEncoder", "BernoulliNB"]},
+        {
+            "methods": {
+                "m": {"steps": ["GaussianNB"]},
+                "unused": {"steps": ["SimpleImputer", LDA]},
+            },
+            "data": FIVE_CLASSES,
+        },
+        {
+            "methods": {
+                "a": {
+                    "steps": [LDA],
+                    "tune": {"by": "grid", "folds": 2, "space": {f"{LDA}.tol": [0.1]}},
+                },
+                "m": {"extends": "a", "then": [LDA]},
+            }
+        },
+    ],
+    ids=[
+        "impossible candidate",
+        "one against one",
+        "unseen level",
+        "unused imputer",
+        "class twice",
+    ],
+)
+def test_odd_but_valid_methods_run_quietly(tmp_path, capfd, sections):
+    assert judged(tmp_path, claims=[scores(accuracy="40%")], **sections).verdict == "reproduced"
+    assert capfd.readouterr().out == ""

@@ -7,19 +7,20 @@ from scipy.stats import rankdata
 
 from audit.engine.designs import Design
 from audit.engine.measures import Measure
-from audit.engine.nested import cross_validate
+from audit.engine.nested import nested
 from audit.engine.plan import Plan, outcomes_of
 from audit.engine.study import Case
 from audit.judge import evidence, phrases
-from audit.methods.steps import Steps, with_settings
+from audit.methods.steps import Steps
 from audit.spec.result import Detail, ReadingResult, Verdict
-from audit.stats.arrays import Floats
+from audit.splits import Split, derive_seed, k_fold
+from audit.stats.arrays import Floats, Ints
 from audit.stats.chance import Predicted
 from audit.stats.intervals import ALPHA
 from audit.stats.metrics import METRICS
 from audit.stats.printed import Printed
 
-_REPEATS = 4
+_REPEATS = 7
 _CORRELATION = METRICS["mcc"]
 """A metric with a correlation's direction and limits, for the chance range."""
 
@@ -27,7 +28,6 @@ _CORRELATION = METRICS["mcc"]
 @dataclass(frozen=True, eq=False)
 class _Agreement:
     way: str
-    table: Floats
     printed: float
     """Spearman's correlation of the printed table with the recomputed one."""
     chance: Predicted
@@ -41,14 +41,17 @@ class _Agreement:
 def judge(case: Case, design: Design) -> Plan[ReadingResult]:
     claimed, table = case.claim.importances, design.table
     assert claimed
-    splits = [split for repeat in range(_REPEATS) for split in design.outer(repeat)]
-    steps: list[Steps] = [()] * len(splits)
+    # A paper's table is from all rows or from its training rows. Subsets show how it varies.
+    patient, everything = table.patient, np.arange(len(table.y))
+    seeds = [derive_seed(design.seed, "table", repeat) for repeat in range(_REPEATS)]
+    whole = [Split(rows, everything[:1], design.seed) for rows in _stated_rows(design)]
+    splits = whole + [split for seed in seeds for split in k_fold(table.strata, patient, 3, seed)]
+    steps: Steps = ()
     if claimed.of in ("rank", "importance"):
         (recipe,) = case.recipes
-        folds = [fold for run in (yield from cross_validate(design, recipe)) for fold in run]
-        splits = [fold.split for fold in folds]
-        steps = [with_settings(recipe.steps, fold.search.settings) for fold in folds]
-    jobs = [Measure(design.rows, *job, claimed.of) for job in zip(splits, steps, strict=True)]
+        (fold,) = yield from nested(design, recipe, design.outer(0)[:1])
+        steps = recipe.settled(fold.search.settings)
+    jobs = [Measure(design.rows, split, steps, claimed.of) for split in splits]
     tables = [outcome.facts.tables for outcome in (yield from outcomes_of(jobs))]
 
     own = not case.source.absent
@@ -59,16 +62,18 @@ def judge(case: Case, design: Design) -> Plan[ReadingResult]:
         way: np.array([[found[way].get(name, absent) for name in names] for found in tables])
         for way in tables[0]
     }
-    result = evidence.blank(design).model_copy(update={"design": f"{len(splits)} training sets"})
+    result = evidence.blank(design).model_copy(
+        update={"design": f"all rows, and {len(splits) - len(whole)} subsets of two thirds"}
+    )
     shown = {"Printed": list(claimed.values.values())} if own else {}
-    shown |= {f"Recomputed ({way})": [f"{v:.3g}" for v in t.mean(0)] for way, t in ways.items()}
+    shown |= {f"Recomputed ({way})": [f"{v:.3g}" for v in t[0]] for way, t in ways.items()}
     rows = tuple(zip(names, *shown.values(), strict=True))
     detail = Detail(title="The table, recomputed", columns=("Feature", *shown), rows=rows)
     if not own:
         return result.model_copy(update={"details": (detail,)})
-    printed = np.array([Printed.parse(text).value for text in claimed.values.values()])
+    printed = [Printed.parse(text) for text in claimed.values.values()]
     margin = case.claim.allowance
-    agreements = [_agreement(way, values, printed) for way, values in ways.items()]
+    agreements = [_agreement(way, values, len(whole), printed) for way, values in ways.items()]
     verdict, reason = _decide(max(agreements, key=lambda a: (a.p(margin), a.printed)), margin)
     return result.model_copy(update={"verdict": verdict, "reason": reason, "details": (detail,)})
 
@@ -81,14 +86,26 @@ def _spearman(a: Floats, b: Floats) -> float:
     return float(np.corrcoef(a, b)[0, 1])
 
 
-def _agreement(way: str, tables: Floats, printed: Floats) -> _Agreement:
-    others = (tables.sum(0) - tables) / (len(tables) - 1)
-    own = np.array([_spearman(one, rest) for one, rest in zip(tables, others, strict=True)])
+def _stated_rows(design: Design) -> list[Ints]:
+    external = design.table.external
+    return [np.arange(len(external)), *([np.flatnonzero(~external)] if external.any() else [])]
+
+
+def _agreement(way: str, tables: Floats, whole: int, printed: list[Printed]) -> _Agreement:
+    """The first `whole` tables are from rows that the paper may have used, the rest subsets."""
+    values, unit = np.array([p.value for p in printed]), float(min(p.unit for p in printed))
+
+    def agree(a: Floats, b: Floats) -> float:
+        # Rounding makes ties, so a recomputed table is rounded like the printed one.
+        return _spearman(np.round(a / unit), np.round(b / unit))
+
+    subsets = tables[whole:]
+    others = (subsets.sum(0) - subsets) / (len(subsets) - 1)
+    own = np.array([agree(one, rest) for one, rest in zip(subsets, others, strict=True)])
     # Swapping two neighbours lowers Spearman's correlation by 12 / (n³ − n).
-    chance = Predicted(
-        _CORRELATION, own, floor=12 / (len(printed) ** 3 - len(printed)), arcsine=True
-    )
-    return _Agreement(way, tables.mean(0), _spearman(printed, tables.mean(0)), chance)
+    floor = 12 / (len(values) ** 3 - len(values))
+    best = max(agree(values, table) for table in (*tables[:whole], subsets.mean(0)))
+    return _Agreement(way, best, Predicted(_CORRELATION, own, floor=floor, arcsine=True))
 
 
 def _decide(found: _Agreement, margin: float) -> tuple[Verdict, str]:

@@ -22,7 +22,9 @@ def judge(case: Case, design: Design) -> Plan[ReadingResult]:
     table = tuple(evidence.baseline(name, [metric], design, outer) for name, outer in runs.items())
     compared = evidence.comparisons(metric, design, best.name, runs.pop(best.name), runs)
     verdict, reason = _decide(metric, compared, len(rivals), case.claim.allowance)
-    return evidence.blank(design, min(case.recipes, key=lambda r: r.repeats)).model_copy(
+    result = evidence.blank(design, min(case.recipes, key=lambda recipe: recipe.repeats))
+    notes = (*result.notes, *evidence.refusals([run for outer in outers for run in outer]))
+    return result.model_copy(update={"notes": notes}).model_copy(
         update={"verdict": verdict, "reason": reason, "baselines": table, "comparisons": compared}
     )
 

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from audit.engine.designs import Design, LeaveOneOut, Run
 from audit.engine.nested import cross_validate, real_runs
 from audit.engine.plan import Plan, together
@@ -12,7 +14,9 @@ from audit.judge import evidence, phrases
 from audit.judge.rule import Ruling, Test
 from audit.judge.summary import printed_scores
 from audit.spec.result import Estimate, ReadingResult, Score, Verdict
+from audit.stats.chance import Chance
 from audit.stats.metrics import METRICS, Metric
+from audit.stats.sampling import OnAnotherSample, between_samples
 
 _ENOUGH_RUNS = 10
 _QUICK_RUNS = 15
@@ -54,7 +58,7 @@ def judge(case: Case, design: Design) -> Plan[ReadingResult]:
     verdict, reason = _decide(ruling, len(runs))
     if verdict == "reproduced" and all(score.clearly_better for score in scores):
         reason += " The re-run is clearly better than printed."
-    notes = (*result.notes, *_notes(design, metrics, len(runs)))
+    notes = (*result.notes, *evidence.refusals(outer), *_notes(design, metrics, len(runs)))
     return result.model_copy(
         update={**update, "verdict": verdict, "reason": reason, "scores": scores, "notes": notes}
     )
@@ -66,8 +70,20 @@ def _ruling(
     claim = case.claim
     tests = [Test(m, claim.printed[m.name], claim.allowance, ()) for m in metrics]
     return Ruling(
-        [replace(t, chances=design.chances(t.metric, outer, runs)) for t in tests], case.family
+        [replace(t, chances=_chances(case, design, t.metric, outer, runs)) for t in tests],
+        case.family,
     )
+
+
+def _chances(
+    case: Case, design: Design, metric: Metric, outer: Sequence[Run], runs: Sequence[Run]
+) -> list[Chance]:
+    chances = design.chances(metric, outer, runs)
+    sample = case.source.data.sample
+    if sample is None or np.isnan(design.estimate(metric, outer)):
+        return chances
+    sd = between_samples(design.interval(metric, outer), sample, design.table.source.rows)
+    return [OnAnotherSample(chance, sd, metric.limits) for chance in chances]
 
 
 def _decide(ruling: Ruling, runs: int) -> tuple[Verdict, str]:

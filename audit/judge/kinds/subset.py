@@ -17,6 +17,7 @@ from audit.spec.result import Comparison, Detail, ReadingResult, Verdict
 from audit.splits import derive_seed
 from audit.stats.intervals import ALPHA
 from audit.stats.metrics import METRICS
+from audit.stats.predictions import imbalanced
 
 RIVALS, QUICK_RIVALS = 100, 15
 _OFTEN = 0.5
@@ -25,7 +26,9 @@ _NAMED, _ALL, _MEDIAN = "the named features", "all features", "the median rival"
 
 
 def judge(case: Case, design: Design) -> Plan[ReadingResult]:
-    (recipe,), table, accuracy = case.recipes, design.table, METRICS["accuracy"]
+    (recipe,), table = case.recipes, design.table
+    # With a rare class, accuracy is the same for any subset.
+    metric = METRICS["auroc_macro" if imbalanced(table.y) else "accuracy"]
     selectors = {i for i, step in enumerate(recipe.steps[:-1]) if role(step) == "selector"}
     plain = recipe.without(selectors)
     if case.source.absent:
@@ -50,15 +53,15 @@ def judge(case: Case, design: Design) -> Plan[ReadingResult]:
             *(using(columns, repeats=1) for columns in (named, *rivals)),
         ]
     )
-    own, *theirs = (design.estimate(accuracy, runs) for runs in screened)
+    own, *theirs = (design.estimate(metric, runs) for runs in screened)
     beside = {_ALL: everything}
     if rivals:
         beside[_MEDIAN] = yield from using(rivals[np.argsort(theirs)[len(rivals) // 2]])
-    compared = evidence.comparisons(accuracy, design, _NAMED, subset, beside)
+    compared = evidence.comparisons(metric, design, _NAMED, subset, beside)
     frequency = _frequency(design, whole)
     names = [table.columns[i] for i in named]
     rarely = [name for name in names if frequency and frequency[name] < _OFTEN]
-    ahead = sum(score > own for score in theirs)
+    ahead = sum(score >= own for score in theirs)
     verdict, reason = _decide(compared, rarely, ahead, len(rivals), case.claim.allowance)
     scored = {_NAMED: subset, **beside}
     return evidence.blank(design, recipe).model_copy(
@@ -67,7 +70,7 @@ def judge(case: Case, design: Design) -> Plan[ReadingResult]:
             "reason": reason,
             "comparisons": compared,
             "baselines": tuple(
-                evidence.baseline(n, [accuracy], design, r) for n, r in scored.items()
+                evidence.baseline(n, [metric], design, r) for n, r in scored.items()
             ),
             "details": _frequency_table(frequency, names),
         }
@@ -108,7 +111,7 @@ def _decide(
     worse = {c.b for c in compared if c.p < ALPHA and c.difference < -margin}
     facts = f"The subset scores {phrases.points(compared[0].difference)} against all features"
     if rivals:
-        facts += f", and {ahead} of {rivals} other subsets of its size score higher"
+        facts += f", and {ahead} of {rivals} other subsets of its size do as well or better"
     if rarely:
         facts += f"; fewer than half the folds select {phrases.listing(rarely, 'or')}"
     if _MEDIAN in worse:

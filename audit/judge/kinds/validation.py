@@ -7,7 +7,7 @@ from audit.engine.nested import cross_validate
 from audit.engine.plan import JobFailed, Plan
 from audit.engine.study import Case
 from audit.errors import suggestion
-from audit.judge import evidence
+from audit.judge import evidence, phrases
 from audit.judge.rule import Ruling, Test
 from audit.spec.claim import Validation
 from audit.spec.result import ReadingResult
@@ -36,9 +36,25 @@ def judge(case: Case, design: Design) -> Plan[ReadingResult]:
         estimates.append({"estimate": chance.mean, "interval": interval, "note": note})
     ruling = Ruling(tests, case.family)
     scores = [s.model_copy(update=e) for s, e in zip(ruling.scores(), estimates, strict=True)]
+    verdict, reason = ruling.verdict, ruling.reason()
+    if verdict != "not_reproduced" and (far := next(filter(_never_that_bad, tests), None)):
+        verdict = "inconclusive"
+        seen_here = phrases.like(far.kindest.mean, far.printed.text)
+        reason = (
+            f"The {far.label} here is {seen_here}, far from the printed {far.printed.text}. "
+            "A worst score depends on what was tried, so that neither confirms nor refutes it."
+        )
     return evidence.blank(design, recipe).model_copy(
-        update={"verdict": ruling.verdict, "reason": ruling.reason(), "scores": tuple(scores)}
+        update={"verdict": verdict, "reason": reason, "scores": tuple(scores)}
     )
+
+
+def _never_that_bad(test: Test) -> bool:
+    """Doing better than a paper's worst score does not reproduce it."""
+    sign = test.metric.sign
+    worst_end = test.label.startswith("lowest" if sign > 0 else "highest")
+    worst_seen = min(sign * end for end in test.kindest.range)
+    return worst_end and sign * test.printed.value < worst_seen - test.allowance
 
 
 def _seen(claimed: Validation, fold: Fold) -> Floats:

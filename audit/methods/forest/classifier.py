@@ -106,7 +106,7 @@ class CompiledForest(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         # Trees must not outlive a failed refit, which may have changed the number of columns.
-        earlier = vars(self).pop("forest_", None)
+        earlier = self.__dict__.pop("forest_", None)
         data = self._prepare(X, y, sample_weight)
         if data is None:
             self._fit_reference(X, y, sample_weight, earlier)
