@@ -9,9 +9,10 @@ from audit.stats.intervals import Interval, clip, corrected_t, count_interval, u
 from audit.stats.metrics import Metric
 from audit.stats.predictions import Predictions, pool, pool_aligned
 
-COUNT_SHARE = 0.75
+COUNT_SHARE = 1.0
 """What a patient is worth in the count interval of a cross-validation. Out-of-fold errors are
-correlated through the training rows, so it is less than one (Bates, Hastie and Tibshirani 2024)."""
+correlated through the training rows (Bates, Hastie and Tibshirani 2024), but the corrected t
+already allows for that: less only widens the union. See docs/calibration.md."""
 
 
 def mean_of_defined(values: Sequence[float] | Floats) -> float:
