@@ -148,22 +148,24 @@ def gate(
     ] = None,
     fail_on: Annotated[
         list[str] | None,
-        typer.Option(metavar="VERDICT...", help="Default: not_reproduced and inconsistent."),
+        typer.Option(
+            metavar="CODE...",
+            help="Verdicts, in place of not_reproduced and inconsistent, and findings to fail on.",
+        ),
     ] = None,
     out: flags.Out = None,
 ) -> None:
     """Gate CI on the verdicts, or on nothing getting worse than in a baseline."""
     from audit.judge import gate as gating
-    from audit.report.files import write_files
+    from audit.report.files import check_junit, write_files
     from audit.report.junit import junit_xml
     from audit.report.markdown import step_summary
     from audit.report.terminal import gate_view
-    from audit.spec.result import VERDICTS
 
     paths = list(sources or ())
     if fail_on:
         # An option takes one value, so the rest of `--fail-on lucky untestable` arrive as paths.
-        more = [p for p in paths if p in (*VERDICTS, "inconsistent") and not Path(p).exists()]
+        more = [p for p in paths if p in gating.FAIL_ON and not Path(p).exists()]
         fail_on = [word for given in fail_on for word in given.split(",")] + more
         paths = [path for path in paths if path not in more]
     gating.check_fail_on(fail_on)
@@ -172,10 +174,12 @@ def gate(
         gating.check_comparable(before, rerun.quick)
     if baseline and out and baseline.resolve() == (out / "results.json").resolve():
         raise InputError("--out would overwrite the baseline. Choose another folder.")
-    outcome = gating.gate(rerun.audit(paths, out), before, fail_on)
-    show_json(outcome.model_dump(mode="json")) if rerun.as_json else show(gate_view(outcome))
     if junit:
-        write_files({junit.name: junit_xml(outcome)}, junit.parent)
+        check_junit(junit, out)
+    outcome = gating.gate(rerun.audit(paths, out), before, fail_on)
+    if junit:
+        write_files({junit.name: junit_xml(outcome)}, junit.parent, "--junit")
+    show_json(outcome.model_dump(mode="json")) if rerun.as_json else show(gate_view(outcome))
     if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
         with Path(summary).open("a", encoding="utf-8") as file:
             file.write(step_summary(outcome))

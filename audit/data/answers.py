@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from audit.data.column import Column, label_key
-from audit.data.dataset import open_file
+from audit.data.dataset import Dataset, open_file
+from audit.data.negatives import Negatives
 from audit.errors import InputError, suggestion
 from audit.stats.arrays import Ints
 from audit.stats.predictions import Predictions
@@ -42,17 +43,26 @@ def read_answers(
     if not 1 <= len(columns) <= MAX_MODELS:
         raise InputError(f"{path}: Give 1 to {MAX_MODELS} columns of predictions beside '{truth}'.")
     for column in (target, *columns):
+        otherwise = "" if column is target else " Or leave the column out with --exclude."
         if column.doubt:
-            raise InputError(column.doubt)
+            raise InputError(column.doubt + otherwise)
         if not column.present.all():
             raise InputError(
-                f"{path}: '{column.name}' is empty in data row {np.argmin(column.present) + 1}. "
-                "Paired tests need every answer: fill it in, remove the row, or --exclude it."
+                f"{dataset.place(~column.present)}: '{column.name}' is empty, but paired tests "
+                f"need every answer. Fill it in, or remove the row.{otherwise}"
             )
-    classes, named = _classes(target, columns, positive)
+    classes, named = _classes(path, target, columns, positive)
     y = _codes(target, classes)
-    models = [_answers(column, y, classes, named is not None, threshold) for column in columns]
     notes = [f"'{column.name}' numbers the rows, so it is left out." for column in ids]
+    if named is not None:
+        negatives = Negatives(dataset, target, y == 1)
+        if negatives.doubt:
+            fix = "If it is a negative, give it the label of the other negatives."
+            raise InputError(f"{negatives.doubt} {fix}")
+        notes += filter(None, [negatives.note])
+    for column in columns:
+        _check_answers(dataset, column, target, classes, named is not None)
+    models = [_answers(column, y, classes, named is not None, threshold) for column in columns]
     return AnswerTable(named, tuple(models), (*notes, *(m.note for m in models if m.note)))
 
 
@@ -61,7 +71,7 @@ def _labels(column: Column) -> list[str]:
 
 
 def _classes(
-    target: Column, models: Sequence[Column], positive: Sequence[str]
+    path: Path, target: Column, models: Sequence[Column], positive: Sequence[str]
 ) -> tuple[dict[str, int], str | None]:
     """Each label's class, and the name of the positive one."""
     labels = _labels(target)
@@ -76,11 +86,15 @@ def _classes(
         keys, positive = ["0", "1"], positive or [s for s in labels if label_key(s) == "1"] or ["1"]
     if not positive:
         if len(keys) <= 2:
-            raise InputError(f"Say which label is positive with --positive: {' or '.join(labels)}.")
+            raise InputError(
+                f"{path}: Say which label of '{target.name}' is positive with --positive: "
+                f"{' or '.join(labels)}."
+            )
         return {key: code for code, key in enumerate(keys)}, None
     for label in positive:
         if label_key(label) not in keys:
-            raise InputError(f"No label '{label}' in '{target.name}'. {suggestion(label, labels)}")
+            hint = suggestion(label, labels)
+            raise InputError(f"{path}: No label '{label}' in '{target.name}'. {hint}")
     return {key: int(key in map(label_key, positive)) for key in keys}, "/".join(positive)
 
 
@@ -89,18 +103,39 @@ def _codes(column: Column, classes: dict[str, int]) -> Ints:
     return codes[np.searchsorted(column.distinct, column.values)]
 
 
+def _strange(column: Column, classes: dict[str, int]) -> list[str]:
+    return [label for label in _labels(column) if label_key(label) not in classes]
+
+
+def _check_answers(
+    dataset: Dataset, column: Column, target: Column, classes: dict[str, int], binary: bool
+) -> None:
+    """A column holds the truth's labels, or else scores for a binary task."""
+    strange = _strange(column, classes)
+    if not strange:
+        return
+    whole = not np.any(column.distinct % 1)
+    if column.levels:
+        fix = "Correct it"
+    elif whole and len(column.distinct) == 2 and len(strange) == 1:
+        # Read as a score, 0/1 against a truth of 1/2 could have its classes swapped.
+        fix = f"Its values, {' and '.join(_labels(column))}, match only in part. Code both alike"
+    elif not binary:
+        fix = "If it is a score, name its class with --positive. Otherwise correct it"
+    else:
+        return
+    raise InputError(
+        f"{dataset.place(column.among(strange[:1]))}: {strange[0]!r} in column '{column.name}' is "
+        f"no label of the truth, '{target.name}'. {fix}, or leave the column out with --exclude."
+    )
+
+
 def _answers(
     column: Column, y: Ints, classes: dict[str, int], binary: bool, threshold: float | None
 ) -> Answers:
-    strange = [label for label in _labels(column) if label_key(label) not in classes]
-    if not strange:
+    if not _strange(column, classes):
         k = 2 if binary else len(classes)
         return Answers(column.name, Predictions.of_labels(y, _codes(column, classes), k))
-    if column.levels or not binary:
-        raise InputError(
-            f"'{column.name}' holds '{strange[0]}', which is no label of the truth. Correct it or "
-            "--exclude the column. Scores need a binary task, set with --positive."
-        )
     score = column.values
     probable = bool(score.min() >= 0 and score.max() <= 1)
     cut = threshold if threshold is not None else 0.5 if probable else None

@@ -36,6 +36,8 @@ _LONGEST_NUMBER = 60
 _EXACT_DIGITS = 15
 _MOST_LABELS = 20
 """More spellings than this, each starting with a number, are measurements."""
+_FRACTION = re.compile(r"[.,]\d")
+_MOST_FRACTIONS = 2
 
 
 def is_blank(text: str) -> bool:
@@ -140,17 +142,13 @@ class Cells:
         return Column(self.name, values, tuple(labels[key] for key in codes), doubt)
 
     def _mixture(self) -> str | None:
-        """What keeps a column that is mostly numbers from being one."""
+        """What keeps a column that holds numbers from being one."""
         numbers = [t for t, bare in zip(self.filled, self.bare, strict=True) if is_number(bare)]
         if len(numbers) == len(self.filled):
             unfit = ([t for t in numbers if _number(t.strip(), mark) is None] for mark in _MARKS)
             cause = "has another decimal mark than the rest. Use one mark throughout."
             return self._doubt(min(unfit, key=len)[0], cause)
-        share = sum(map(self.spellings.__getitem__, numbers)) / sum(
-            map(self.spellings.__getitem__, self.filled)
-        )
-        measured = sum(_without_unit(text.lstrip("<>=≤≥~ ")) is not None for text in self.bare)
-        if share < 0.5 and measured <= max(_MOST_LABELS, len(self.filled) // 10):
+        if not self._holds_numbers(numbers):
             return None
         text = next(
             t for t, bare in zip(self.filled, self.bare, strict=True) if not is_number(bare)
@@ -158,7 +156,18 @@ class Cells:
         return self._doubt(
             text,
             "is not a plain number, but the column holds numbers. Correct it, or empty the cell "
-            "if it is missing. A claim file may list the column under 'categorical' or 'exclude'.",
+            "if it is missing.",
+        )
+
+    def _holds_numbers(self, numbers: list[str]) -> bool:
+        """Judged by its spellings too, since one word such as 'not done' may fill most cells."""
+        cells = self.spellings.__getitem__
+        measured = [text for text in self.bare if _without_unit(text.lstrip("<>=≤≥~ "))]
+        return (
+            2 * sum(map(cells, numbers)) >= sum(map(cells, self.filled))
+            or 2 * len(numbers) > len(self.filled)
+            or len(measured) > max(_MOST_LABELS, len(self.filled) // 10)
+            or sum(bool(_FRACTION.search(text)) for text in measured) > _MOST_FRACTIONS
         )
 
     def _doubt(self, text: str, cause: str) -> str:

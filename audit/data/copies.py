@@ -4,11 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from audit.data.column import Codes, Column, renumber
+from audit.data.column import Codes, Column, Floats, renumber
 
 LEAST_SHARE = 0.02
 TIMES_CHANCE = 5
 _SHUFFLES = 5
+_MOST_CONFLICTS = 0.1
+_LEAST_CONTRASTS = 10
+_MOST_SETS = 1000
 
 
 def equal_rows(columns: Sequence[Column]) -> Codes:
@@ -40,11 +43,45 @@ def shuffled_rows(columns: Sequence[Column]) -> list[Codes]:
     return [_paired(rest, rng.permutation(values)) for _ in range(_SHUFFLES)]
 
 
-def find_copies(columns: Sequence[Column], declared: bool | None) -> Codes:
+def find_copies(
+    measured: Sequence[Column], features: Sequence[Column], labels: Floats, declared: bool | None
+) -> Codes:
     """`equal_rows` where they are copies; otherwise a code of its own for each row."""
-    codes = equal_rows(columns)
-    copies = _too_many_for_ties(codes, columns) if declared is None else declared
-    return codes if copies else np.arange(len(codes), dtype=np.int64)
+    if declared:
+        return equal_rows(features)
+    if declared is None:
+        if _too_many_for_ties(codes := equal_rows(measured), measured):
+            return codes
+        # A column that the model never sees, such as a time of entry, can hide copies.
+        if len(features) < len(measured):
+            codes = equal_rows(features)
+            if _too_many_for_ties(codes, features) and share_labels(codes, features, labels):
+                return codes
+    return np.arange(len(labels), dtype=np.int64)
+
+
+def share_labels(codes: Codes, columns: Sequence[Column], labels: Floats) -> bool:
+    """Whether nearly all sets of equal rows have one label, and far more often than ties would.
+
+    Columns that derive from each other tie more often than a shuffle shows. But tied patients
+    differ in their labels about as often as nearly equal ones, however predictive the columns.
+    """
+    rows = np.flatnonzero(~np.isnan(labels))
+    _, first, sets, sizes = np.unique(
+        codes[rows], return_index=True, return_inverse=True, return_counts=True
+    )
+    label = labels[rows[first]]
+    repeated = np.flatnonzero(sizes > 1)[:_MOST_SETS]
+    conflicts = np.isin(repeated, sets[labels[rows] != label[sets]]).sum()
+    if len(repeated) < _LEAST_CONTRASTS or conflicts > _MOST_CONFLICTS * len(repeated):
+        return False
+    from scipy.spatial import KDTree  # Slow to import, and most tables need none of it.
+
+    ranks = np.column_stack([renumber(column.values[rows[first]]) for column in columns])
+    points = ranks / np.maximum(ranks.max(axis=0), 1)
+    nearest = KDTree(points).query(points[repeated], k=[2])[1][:, 0]
+    contrasts = np.sum(label[nearest] != label[repeated])
+    return bool(contrasts >= _LEAST_CONTRASTS + TIMES_CHANCE * conflicts)
 
 
 def connect(*groupings: Codes) -> Codes:

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from audit.data.cards import bundled_cards, read_card
-from audit.data.column import Column, find_name
+from audit.data.column import Column, Mask, find_name
 from audit.data.files import read_bytes, sha256
 from audit.data.reading import parse
 from audit.data.sources import Access, fetch, locate, unavailable
@@ -32,6 +32,8 @@ class Dataset:
     name: str
     sha256: str
     columns: tuple[Column, ...]
+    path: Path
+    lines: tuple[int, ...]
     card: Card | None = None
 
     @property
@@ -52,6 +54,10 @@ class Dataset:
     def source(self) -> DataSource:
         about = self.card.model_dump(include={"credit", "licence", "faults"}) if self.card else {}
         return DataSource(name=self.name, sha256=self.sha256, rows=self.rows, **about)
+
+    def place(self, rows: Mask) -> str:
+        """The file and line of the first of these rows."""
+        return f"{self.path}:{self.lines[int(np.argmax(rows))]}"
 
     def column(self, name: str, *at: str | int) -> Column:
         return self.columns[find_name(name, self.names, self.name, *at)]
@@ -89,7 +95,8 @@ def _open(content: bytes, path: Path, card_json: str | None) -> Dataset:
         card = next((card for card in bundled_cards().values() if card.sha256 == digest), None)
     names = tuple(card.columns) if card and not card.header else ()
     name = card.name if card and card_json else path.name
-    return Dataset(name, digest, parse(content, str(path), names), card)
+    parsed = parse(content, str(path), names)
+    return Dataset(name, digest, parsed.columns, path, parsed.lines, card)
 
 
 def _card(name: str, folder: Path) -> tuple[Card, Path | None]:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from audit.data.column import Codes, Column, name_key, stack
-from audit.data.copies import TIMES_CHANCE, connect, equal_rows, shuffled_rows
+from audit.data.column import Codes, Column, Floats, name_key, stack
+from audit.data.copies import TIMES_CHANCE, connect, equal_rows, share_labels, shuffled_rows
 from audit.data.known import committed_cards, recognise
 from audit.data.sources import DEFAULT_ACCESS
 from audit.data.task import Task, group_codes
@@ -46,15 +46,31 @@ def _matches(train: Task, test: Task) -> Iterator[Codes]:
     columns = [
         stack([c, theirs[key]]) for c in train.measured if (key := name_key(c.name)) in theirs
     ]
-    if columns:
-        codes = equal_rows(columns)
-        chance = np.mean([len(_in_both(shuffled, split)) for shuffled in shuffled_rows(columns)])
-        if len(_in_both(codes, split)) >= LEAST_SHARED + TIMES_CHANCE * chance:
+    features = [stack(pair) for pair in zip(train.features, test.features, strict=True)]
+    if columns and _beyond_chance(codes := equal_rows(columns), columns, split):
+        yield codes
+    elif len(features) < len(columns):
+        codes = equal_rows(features)
+        if _beyond_chance(codes, features, split) and share_labels(
+            codes, features, _labels(train, test)
+        ):
             yield codes
     for ours in recognise(train.dataset, committed_cards(), DEFAULT_ACCESS):
         for other in recognise(test.dataset, [ours.card], DEFAULT_ACCESS):
             origin = np.concatenate([ours.origin, other.origin])
             yield np.where(origin >= 0, origin, -1 - np.arange(len(origin)))
+
+
+def _beyond_chance(codes: Codes, columns: list[Column], split: int) -> bool:
+    chance = np.mean([len(_in_both(shuffled, split)) for shuffled in shuffled_rows(columns)])
+    return bool(len(_in_both(codes, split)) >= LEAST_SHARED + TIMES_CHANCE * chance)
+
+
+def _labels(train: Task, test: Task) -> Floats:
+    target = stack([train.target, test.target])
+    if train.positive is None or test.positive is None:
+        return target.values
+    return np.where(target.present, np.concatenate([train.positive, test.positive]), np.nan)
 
 
 def _in_both(codes: Codes, split: int) -> Codes:

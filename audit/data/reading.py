@@ -2,15 +2,11 @@
 
 import re
 from collections import Counter
+from dataclasses import dataclass
 from itertools import zip_longest
-from pathlib import Path
-from typing import Any
-
-import numpy as np
 
 from audit.data.cells import Cells, is_blank, is_number, read_columns
 from audit.data.column import Column, name_key
-from audit.data.files import read_bytes
 from audit.data.formats import MAX_CELLS, Line, read_grid, too_large
 from audit.errors import InputError
 
@@ -18,23 +14,14 @@ _TITLE_LINES = 50
 _SUMMARY = re.compile(r"(grand )?totals?|sum|mean|average", re.IGNORECASE)
 
 
-def read_table(path: Path) -> Any:
-    """A pandas DataFrame with float columns for numbers, text for labels and NaN for missing."""
-    import pandas as pd  # Slow to import, and the audit's own tables do without it.
-
-    def cells(column: Column) -> Any:
-        if column.doubt:
-            raise InputError(column.doubt)
-        if not column.levels:
-            return column.values
-        labels = np.array([*column.levels, np.nan], dtype=object)
-        return labels[np.nan_to_num(column.values, nan=-1).astype(int)]
-
-    columns = parse(read_bytes(path), str(path))
-    return pd.DataFrame({column.name: cells(column) for column in columns}, copy=True)
+@dataclass(frozen=True)
+class Parsed:
+    columns: tuple[Column, ...]
+    lines: tuple[int, ...]
+    """The line of the file that each row is on."""
 
 
-def parse(content: bytes, where: str, names: tuple[str, ...] = ()) -> tuple[Column, ...]:
+def parse(content: bytes, where: str, names: tuple[str, ...] = ()) -> Parsed:
     """The columns of a file. `names` are for a file that has no header."""
     grid = read_grid(content, where)
     lines = [(0, list(names)), *grid.lines] if names else _from_header(grid.lines, where)
@@ -51,7 +38,7 @@ def parse(content: bytes, where: str, names: tuple[str, ...] = ()) -> tuple[Colu
     for name, count in Counter(cells.name for cells in columns).items():
         if count > 1:
             raise InputError(f"{where}:{header[0]}: Two columns are named '{name}'. Rename one.")
-    return read_columns(columns, grid.delimiter)
+    return Parsed(read_columns(columns, grid.delimiter), numbers)
 
 
 def _filled(row: list[str]) -> list[str]:

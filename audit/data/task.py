@@ -5,14 +5,27 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from audit.data.column import Codes, Column, Mask, codes_among, complete_in, label_key, renumber
+from audit.data.column import (
+    Codes,
+    Column,
+    Mask,
+    codes_among,
+    complete_in,
+    label_key,
+    name_key,
+    renumber,
+)
 from audit.data.copies import find_copies
 from audit.data.dataset import Dataset
+from audit.data.negatives import Negatives
 from audit.errors import InputError, suggestion
 from audit.spec.data import AnyOf, Data
 
 MAX_CLASSES = 100
 MAX_LEVELS = 1000
+_AS_LABELS = (
+    "To take its labels as they are, list the column under 'categorical' in the claim file."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +60,7 @@ class Task:
 def choose(data: Data, dataset: Dataset, like: Task | None = None) -> Task:
     """`like` is the training file's task, when this file is its external test set."""
     categorical = [] if like else _named(dataset, data.categorical, "categorical")
-    sources, target, positive = _target(data, dataset, categorical)
+    sources, target, positive = _target(data, dataset)
     groups = None if data.groups is None else dataset.column(data.groups, "groups")
     if groups is None and like and like.groups and like.groups.name in dataset.names:
         groups = dataset.column(like.groups.name)
@@ -62,6 +75,8 @@ def choose(data: Data, dataset: Dataset, like: Task | None = None) -> Task:
         features, notes = _features(data, dataset, measured, sources, groups)
         features = [_typed(column, column in categorical) for column in features]
 
+    if positive is not None:
+        notes += _check_negatives(data, dataset, sources)
     usable = target.present
     if unlabelled := int(np.sum(~usable)):
         notes.append(f"Rows of {dataset.name} that lack the target are left out: {unlabelled}.")
@@ -76,6 +91,7 @@ def choose(data: Data, dataset: Dataset, like: Task | None = None) -> Task:
             "Exclude such columns, or set 'missing: keep' and add an imputer.",
             "missing",
         )
+    names = {column.name for column in measured}
     return Task(
         dataset=dataset,
         target=target,
@@ -83,7 +99,12 @@ def choose(data: Data, dataset: Dataset, like: Task | None = None) -> Task:
         features=tuple(features),
         measured=measured or tuple(features),
         groups=groups,
-        copy_of=find_copies(measured or features, data.copies),
+        copy_of=find_copies(
+            measured or features,
+            [column for column in features if column.name in names] or measured or features,
+            target.values,
+            data.copies,
+        ),
         usable=usable,
         rows=_sample(np.flatnonzero(usable), target, data.sample),
         notes=tuple(notes),
@@ -94,17 +115,15 @@ def _named(dataset: Dataset, names: Sequence[str], key: str) -> list[Column]:
     return list(dict.fromkeys(dataset.column(name, key, i) for i, name in enumerate(names)))
 
 
-def _target(
-    data: Data, dataset: Dataset, categorical: list[Column]
-) -> tuple[list[Column], Column, Mask | None]:
+def _target(data: Data, dataset: Dataset) -> tuple[list[Column], Column, Mask | None]:
     """The columns that it comes from, its labels, and which rows are positive."""
     if isinstance(data.target, AnyOf):
         sources = _named(dataset, data.target.any_of, "target")
     else:
         sources = [dataset.column(str(data.target), "target")]
     for source in sources:
-        if source.doubt and source not in categorical:
-            raise InputError(source.doubt, "target")
+        if source.doubt and not _vouched_for(source, data):
+            raise InputError(f"{source.doubt} {_AS_LABELS}", "target")
     labels = data.positive or ()
     if isinstance(data.target, AnyOf):
         target, labels = _any_of(sources, labels or ("1",)), ("1",)
@@ -125,6 +144,21 @@ def _target(
     if positive[target.present].all():
         raise InputError("Every label is positive. Leave out the negative ones.", "positive")
     return sources, target, positive
+
+
+def _vouched_for(source: Column, data: Data) -> bool:
+    return name_key(source.name) in map(name_key, data.categorical)
+
+
+def _check_negatives(data: Data, dataset: Dataset, sources: list[Column]) -> list[str]:
+    """Notes on the labels that merge into the negative class."""
+    notes = []
+    for source in sources:
+        negatives = Negatives(dataset, source, source.among(data.positive or ("1",)))
+        if (doubt := negatives.doubt) and not _vouched_for(source, data):
+            raise InputError(f"{doubt} {_AS_LABELS}", "target")
+        notes.append(negatives.note)
+    return [note for note in notes if note]
 
 
 def _any_of(sources: list[Column], labels: Sequence[str]) -> Column:
@@ -185,7 +219,7 @@ def _id_note(column: Column, ungrouped: bool) -> str:
 
 def _typed(column: Column, categorical: bool) -> Column:
     if column.doubt and not categorical:
-        raise InputError(column.doubt, "file")
+        raise InputError(f"{column.doubt} {_AS_LABELS} Or list it under 'exclude'.", "file")
     typed = column.as_labels() if categorical else column
     if len(typed.levels) > MAX_LEVELS:
         raise InputError(

@@ -31,14 +31,25 @@ def compare_file(
     adjusted = iter(holm([pair.mcnemar.p for pair in pairs if pair.mcnemar]))
     right = [model.predictions.right for model in table.models if model.has_labels]
     q = cochran_q(np.column_stack(right)) if len(right) > 2 else None
+    models = tuple(_scores(model, table.positive is not None) for model in table.models)
     return Compared(
         rows=len(table.models[0].predictions.truth),
         positive=table.positive,
-        models=tuple(_scores(model, table.positive is not None) for model in table.models),
+        models=models,
         pairs=tuple(p.model_copy(update={"holm_p": p.mcnemar and next(adjusted)}) for p in pairs),
         cochran=Cochran(q=q.q, p=q.p) if q else None,
-        notes=table.notes,
+        notes=(*table.notes, *_backwards(models)),
     )
+
+
+def _backwards(models: Sequence[ModelScores]) -> list[str]:
+    return [
+        f"'{model.name}' ranks the positive class lower: its AUROC's interval lies below 0.5. "
+        "Is it a score for the other class? It is reported as it stands."
+        for model in models
+        for score in model.scores
+        if score.metric == "auroc" and score.interval and score.interval[1] < 0.5
+    ]
 
 
 def _scores(model: Answers, binary: bool) -> ModelScores:

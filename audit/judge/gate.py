@@ -1,18 +1,23 @@
-"""The CI gate: which claims fail, by themselves or against a baseline."""
+"""The CI gate: which claims and findings fail, by themselves or against a baseline."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from pydantic import ValidationError
 
 from audit.errors import InputError, suggestion
-from audit.spec.gate import GateEntry, GateResult
+from audit.spec.gate import GateEntry, GateFinding, GateResult
 from audit.spec.paper import AS_STATED
-from audit.spec.result import VERDICTS, ClaimResult, Result, Score
+from audit.spec.result import VERDICTS, ClaimResult, Finding, FindingCode, Result, Score
+from audit.stats.metrics import METRICS
 
 DEFAULT_FAIL_ON = ("not_reproduced", "inconsistent")
+_OUTCOMES = (*VERDICTS, "inconsistent")
+FAIL_ON = (*_OUTCOMES, *get_args(FindingCode))
+_FAILS_IF_NEW = "target_leak"
 _REMAKE = "Make one with 'audit run --out DIR' and use DIR/results.json."
 _SHOWN_DIGITS = 3
 # In floats 0.80 - 0.78 exceeds 0.02, and a move of exactly the margin must pass.
@@ -27,7 +32,7 @@ class _Difference(NamedTuple):
 def gate(
     result: Result, baseline: Result | None = None, fail_on: Sequence[str] | None = None
 ) -> GateResult:
-    """Judge each claim against its baseline, or by `fail_on` if it has none."""
+    """Judge each claim and finding against its baseline, or by `fail_on` if it has none."""
     failing = check_fail_on(fail_on)
     if result.pending:
         raise InputError(f"The audit of {', '.join(result.pending)} is unfinished. Run it again.")
@@ -47,22 +52,25 @@ def gate(
         entries.append(_entry(key[0], claim, found))
     papers = {paper.id for paper in result.papers}
     entries += [_vanished(key[0], old, papers) for key, old in before.items() if key not in now]
+    findings = tuple(_findings(result, baseline, failing))
     return GateResult(
-        passed=not any(entry.failures for entry in entries),
+        passed=not (any(entry.failures for entry in entries) or any(f.fails for f in findings)),
         errored=any(entry.verdict == "error" for entry in entries),
         quick=result.provenance.quick,
         against_baseline=baseline is not None,
         entries=tuple(entries),
+        findings=findings,
     )
 
 
 def check_fail_on(fail_on: Sequence[str] | None) -> frozenset[str]:
-    """The outcomes that fail a claim which has no baseline."""
-    known = (*VERDICTS, "inconsistent")
+    """What fails where it has no baseline. Naming a finding does not lift the default."""
     for name in fail_on or ():
-        if name not in known:
-            raise InputError(f"--fail-on: '{name}' is not a verdict. {suggestion(name, known)}")
-    return frozenset(fail_on or DEFAULT_FAIL_ON)
+        if name not in FAIL_ON:
+            hint = suggestion(name, FAIL_ON)
+            raise InputError(f"--fail-on: '{name}' is neither a verdict nor a finding. {hint}")
+    named = frozenset(fail_on or ())
+    return named if named.intersection(_OUTCOMES) else named.union(DEFAULT_FAIL_ON)
 
 
 def read_baseline(path: Path) -> Result:
@@ -99,6 +107,30 @@ def check_comparable(baseline: Result, quick: bool) -> None:
 
 def _claims(result: Result) -> dict[tuple[str, str], ClaimResult]:
     return {(paper.id, claim.id): claim for paper in result.papers for claim in paper.claims}
+
+
+def _findings(
+    result: Result, baseline: Result | None, failing: frozenset[str]
+) -> Iterator[GateFinding]:
+    before = baseline.papers if baseline else ()
+    known = {(paper.id, _subject(finding)) for paper in before for finding in paper.findings}
+    if baseline:
+        failing |= {_FAILS_IF_NEW}
+    for paper in result.papers:
+        for finding in paper.findings:
+            unknown = (paper.id, _subject(finding)) not in known
+            yield GateFinding(
+                **finding.model_dump(),
+                paper=paper.id,
+                new=unknown and baseline is not None,
+                fails=unknown and finding.code in failing,
+            )
+
+
+def _subject(finding: Finding) -> Finding:
+    """Less its figures, which move with every added row. Quoted names keep their digits."""
+    wording = re.sub(r"('.*')|\d[\d.,]*", r"\1", finding.message)
+    return finding.model_copy(update={"message": wording})
 
 
 def _entry(paper: str, claim: ClaimResult, found: list[_Difference]) -> GateEntry:
@@ -148,14 +180,18 @@ def _against(old: ClaimResult, new: ClaimResult, failing: frozenset[str]) -> Ite
         yield _Difference(f"The claim used to read '{old.statement}'.", False)
     if new.margin != old.margin:
         yield _Difference(f"The margin went from {old.margin:g} to {new.margin:g}.", False)
+    before, now = _estimates(old), _estimates(new)
+    # A printed score is watched even where nothing estimates it.
+    deleted = [name for name in _printed(old) if name not in _printed(new)]
+    if lost := deleted or [name for name in before if name not in now]:
+        yield _Difference(f"In the baseline but missing from this run: {', '.join(lost)}.", True)
     # Widening the margin in the claim file must not hide the move that it was widened for.
-    yield from _moves(_estimates(old), _estimates(new), min(old.margin, new.margin))
+    yield from _moves(before, now, min(old.margin, new.margin))
 
 
 def _moves(old: dict[str, float], new: dict[str, float], margin: float) -> Iterator[_Difference]:
     for name, was in old.items():
         if name not in new:
-            yield _Difference(f"The {name} is no longer estimated.", False)
             continue
         move = abs(new[name] - was)
         text = f"The {name} moved from {was:.{_SHOWN_DIGITS}f} to {new[name]:.{_SHOWN_DIGITS}f}"
@@ -163,6 +199,17 @@ def _moves(old: dict[str, float], new: dict[str, float], margin: float) -> Itera
             yield _Difference(f"{text}, more than the margin of {margin:g}.", True)
         elif round(move, _SHOWN_DIGITS):
             yield _Difference(f"{text}.", False)
+
+
+def _printed(claim: ClaimResult) -> list[str]:
+    """A matrix's scores are recorded in its statement alone."""
+    if claim.kind == "matrix":
+        return [
+            name
+            for name, m in METRICS.items()
+            if re.search(f"[;,] {re.escape(m.label)} ", claim.statement)
+        ]
+    return [name for name, _ in _named(claim.scores)]
 
 
 def _estimates(claim: ClaimResult) -> dict[str, float]:

@@ -17,7 +17,8 @@ _TEMPLATE = """\
 # Type the paper's number over {placeholder}, then run `audit check` on this file.
 format: 1
 id: {id}
-paper: {{title: Untitled paper}}   # also authors, year, doi
+paper:   # also authors, year, doi
+  title: "Untitled paper"
 data:
   file: {file}
   target: {target}

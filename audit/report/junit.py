@@ -1,31 +1,39 @@
-"""The gate as JUnit XML: a suite for each paper and a test case for each claim."""
+"""The gate as JUnit XML: a suite for each paper, a test case for each claim or failing finding."""
 
 from collections import Counter
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from audit.report.text import line
-from audit.report.wording import gate_outcome, gate_remarks, gate_status
-from audit.spec.gate import GateEntry, GateResult
+from audit.report.wording import gate_finding, gate_outcome, gate_remarks, gate_status
+from audit.spec.gate import GateEntry, GateFinding, GateResult
 
 _TAGS = {"fail": "failure", "error": "error", "skipped": "skipped"}
 
 
 def junit_xml(gate: GateResult) -> str:
-    root = Element("testsuites", _totals("audit", gate.entries))
+    root = Element("testsuites", _totals("audit", gate.entries, gate.findings))
     for paper in dict.fromkeys(entry.paper for entry in gate.entries):
         entries = [entry for entry in gate.entries if entry.paper == paper]
-        suite = SubElement(root, "testsuite", _totals(paper, entries))
+        findings = [finding for finding in gate.findings if finding.paper == paper]
+        suite = SubElement(root, "testsuite", _totals(paper, entries, findings))
         suite.extend([_case(entry) for entry in entries])
+        suite.extend([_failed(finding) for finding in findings if finding.fails])
+        if findings:
+            said = (line(f"{gate_finding(finding)}: {finding.message}") for finding in findings)
+            SubElement(suite, "system-out").text = "\n".join(said)
     indent(root)
     return f'<?xml version="1.0" encoding="utf-8"?>\n{tostring(root, encoding="unicode")}\n'
 
 
-def _totals(name: str, entries: Sequence[GateEntry]) -> dict[str, str]:
+def _totals(
+    name: str, entries: Sequence[GateEntry], findings: Sequence[GateFinding]
+) -> dict[str, str]:
     counts = Counter(map(gate_status, entries))
+    counts["fail"] += sum(finding.fails for finding in findings)
     return {
         "name": line(name),
-        "tests": str(len(entries)),
+        "tests": str(counts.total()),
         "failures": str(counts["fail"]),
         "errors": str(counts["error"]),
         "skipped": str(counts["skipped"]),
@@ -40,4 +48,10 @@ def _case(entry: GateEntry) -> Element:
     else:
         detail = SubElement(case, "system-out")
     detail.text = "\n".join([f"{line(entry.statement)} ({gate_outcome(entry)})", *remarks])
+    return case
+
+
+def _failed(finding: GateFinding) -> Element:
+    case = Element("testcase", classname=line(finding.paper), name=line(gate_finding(finding)))
+    SubElement(case, "failure", message=line(finding.message)).text = line(finding.message)
     return case

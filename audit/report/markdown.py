@@ -29,7 +29,7 @@ from audit.report.content.overview import headlines, notices
 from audit.report.numbers import count
 from audit.report.plots import CurvePlot, RangePlot
 from audit.report.templating import TEMPLATES
-from audit.spec.gate import GateEntry, GateResult
+from audit.spec.gate import GateEntry, GateFinding, GateResult
 from audit.spec.result import Result
 
 FIGURES = "figures"
@@ -62,7 +62,7 @@ def headline_table(result: Result) -> str:
 
 
 def step_summary(gate: GateResult) -> str:
-    """Failures first, then what else changed; the rest folds away."""
+    """Failures first, then what else changed and the findings; the rest folds away."""
     notable = [entry for entry in gate.entries if entry.failures or entry.changes]
     notable.sort(key=lambda entry: not entry.failures)
     rest = [entry for entry in gate.entries if not (entry.failures or entry.changes)]
@@ -70,6 +70,7 @@ def step_summary(gate: GateResult) -> str:
     if gate.quick:
         blocks.append(Paragraph((strong("Provisional."), wording.PROVISIONAL), "notice"))
     blocks += _gate_table(notable)
+    blocks += _findings_table(gate.findings)
     state = "unchanged" if gate.against_baseline else "without a failure"
     blocks += fold(f"{count(len(rest), 'claim')} {state}", _gate_table(rest))
     return _Writer().document([Section(wording.gate_headline(gate), blocks)], level=2)
@@ -88,6 +89,14 @@ def _gate_table(entries: Sequence[GateEntry]) -> list[Block]:
         for entry in entries
     ]
     return [Table(("Gate", "Claim", "Verdict", "Why"), rows)] if rows else []
+
+
+def _findings_table(findings: Sequence[GateFinding]) -> list[Block]:
+    rows = [
+        (strong("FAIL") if f.fails else "note", f"{f.paper}: {wording.gate_finding(f)}", f.message)
+        for f in sorted(findings, key=lambda finding: not finding.fails)
+    ]
+    return [Table(("Gate", "Finding", "What was found"), rows)] if rows else []
 
 
 class _Writer:

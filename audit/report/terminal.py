@@ -101,7 +101,7 @@ def findings_view(findings: Sequence[Finding]) -> RenderableType:
 
 
 def gate_view(gate: GateResult) -> RenderableType:
-    """Against a baseline, only the claims that changed or fail."""
+    """Against a baseline, only the claims that changed or fail. Findings are always shown."""
     parts: list[RenderableType] = []
     shown = [e for e in gate.entries if e.failures or e.changes or not gate.against_baseline]
     for entry in sorted(shown, key=lambda entry: bool(entry.failures)):
@@ -111,6 +111,10 @@ def gate_view(gate: GateResult) -> RenderableType:
         parts.append(_hanging(_text(status.upper(), _GATE_COLOURS[status]), 8, remarks))
     if unchanged := len(gate.entries) - len(shown):
         parts.append(Text(f"{count(unchanged, 'claim')} unchanged."))
+    for finding in sorted(gate.findings, key=lambda finding: finding.fails):
+        label = Text("FAIL", _GATE_COLOURS["fail"]) if finding.fails else Text("NOTE", "yellow")
+        name = _text(f"{finding.paper}: {wording.gate_finding(finding)}", "bold")
+        parts.append(_hanging(label, 8, Group(name, _text(finding.message))))
     closing = _text(f"{wording.gate_headline(gate)}.", "bold green" if gate.passed else "bold red")
     return _page(*parts, Text(), *_provisional(gate.quick), closing)
 

@@ -7,7 +7,7 @@ from typing import Literal
 
 from audit.report.numbers import Style, count
 from audit.spec.claim import Matrix
-from audit.spec.gate import GateEntry, GateResult
+from audit.spec.gate import GateEntry, GateFinding, GateResult
 from audit.spec.paper import AS_STATED, Citation
 from audit.spec.result import (
     VERDICTS,
@@ -215,14 +215,17 @@ def matrix(cells: Matrix) -> str:
 
 def arithmetic_remarks(result: ArithmeticResult) -> list[str]:
     """What there is to say beyond the reason."""
+
+    def unsaid(phrases: list[str]) -> bool:
+        return any(phrase.casefold() not in result.reason.casefold() for phrase in phrases)
+
     remarks = []
-    if result.truncated:
+    if result.truncated and unsaid(["truncated"]):
         remarks.append("The scores fit if some were truncated rather than rounded.")
-    if result.conflict:
-        remarks.append(f"In conflict: {', '.join(map(metric_label, result.conflict))}.")
-    if result.nearest:
-        values = ", ".join(f"{metric_label(name)} {v}" for name, v in result.nearest.items())
-        remarks.append(f"Nearest values that fit: {values}.")
+    if unsaid(conflict := [metric_label(name) for name in result.conflict]):
+        remarks.append(f"In conflict: {', '.join(conflict)}.")
+    if unsaid(nearest := [f"{metric_label(name)} {v}" for name, v in result.nearest.items()]):
+        remarks.append(f"Nearest values that fit: {', '.join(nearest)}.")
     return [*remarks, *result.notes]
 
 
@@ -230,10 +233,19 @@ def gate_headline(gate: GateResult) -> str:
     failed = sum(bool(entry.failures) for entry in gate.entries)
     claims = count(len(gate.entries), "claim")
     against = " against the baseline" * gate.against_baseline
+    findings = count(len(gate.findings), "finding")
     if gate.passed:
-        return f"Gate passed: no failure among {claims}{against}"
+        to_read = f", with {findings} to read" * bool(gate.findings)
+        return f"Gate passed: no failure among {claims}{against}{to_read}"
+    parts = [f"{failed} of {claims}"] * bool(failed)
+    if failing := sum(finding.fails for finding in gate.findings):
+        parts.append(f"{failing} of {findings}")
     state = "could not finish" if gate.errored else "failed"
-    return f"Gate {state}: {failed} of {claims} failed{against}"
+    return f"Gate {state}: {' and '.join(parts)} failed{against}"
+
+
+def gate_finding(finding: GateFinding) -> str:
+    return dotted(f"{'new ' * finding.new}finding {finding.code}", finding.data, finding.claim)
 
 
 def gate_outcome(entry: GateEntry) -> str:

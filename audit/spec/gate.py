@@ -1,6 +1,6 @@
-"""What the CI gate decided, claim by claim."""
+"""What the CI gate decided, claim by claim and finding by finding."""
 
-from audit.spec.result import Arithmetic, Record, Verdict
+from audit.spec.result import Arithmetic, Finding, Record, Verdict
 
 
 class GateEntry(Record):
@@ -19,6 +19,13 @@ class GateEntry(Record):
     """Why the claim fails the gate; empty if it doesn't."""
 
 
+class GateFinding(Finding):
+    paper: str
+    new: bool = False
+    """In this run, but not in the baseline. False without a baseline."""
+    fails: bool = False
+
+
 class GateResult(Record):
     passed: bool
     errored: bool
@@ -26,3 +33,4 @@ class GateResult(Record):
     quick: bool
     against_baseline: bool
     entries: tuple[GateEntry, ...]
+    findings: tuple[GateFinding, ...] = ()

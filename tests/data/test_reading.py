@@ -5,10 +5,10 @@ import zipfile
 import numpy as np
 import pandas as pd
 import pytest
+from frames import read_table
 from openpyxl import Workbook
 
 from audit.data import files, formats
-from audit.data.reading import read_table
 from audit.errors import InputError
 
 CLEAN = "age,peak,drug,ill\n63,2.3,None,no\n41,,statin,yes\n57,1.25,statin,no\n"

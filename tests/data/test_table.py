@@ -228,5 +228,75 @@ def test_a_fault_in_the_test_data_is_blamed_on_it():
 
 
 def test_private_data_is_unavailable():
-    with pytest.raises(DataUnavailable, match=r"hospital records\. Supply"):
+    with pytest.raises(DataUnavailable, match=r"Hospital records\. Supply"):
         bundled({"private": "hospital records"})
+
+
+def outcomes(*labels):
+    """The last label is the rarest."""
+    y = [*labels[:-1] * 3, labels[-1]]
+    return {"a": np.arange(len(y)) + 0.5, "y": y}
+
+
+@pytest.mark.parametrize("odd", ["unknown", "Not done", "-", "yse", "yess", "ys", "Y", "yed"])
+def test_an_unknown_or_mistyped_outcome_is_negative_only_if_declared(load, odd):
+    frame = outcomes("yes", "no", odd)
+    for target in ("y", {"any_of": ["y", "z"]}):
+        with pytest.raises(InputError, match=rf"a\.csv:8: '{odd}' .*negative.*categorical"):
+            load(frame | {"z": frame["y"]}, target=target, positive="yes")
+    assert load(frame, positive="yes", categorical=["y"]).y.sum() == 3
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        ("severe", "mild", "none"),
+        ("stage III", "stage I", "stage II"),
+        ("grade 3", "grade 1", "grade 2"),
+        ("type a", "type b", "type c"),
+        ("abnormal", "benign", "normal"),
+        ("++", "+", "-"),
+    ],
+)
+def test_real_labels_merge_into_the_negative_class_with_a_note(load, labels):
+    (note,) = load(outcomes(*labels), positive=labels[0]).notes
+    assert f"'{labels[1]}' (3)" in note and f"'{labels[2]}' (1)" in note
+
+
+def test_a_lone_negative_label_needs_no_word(load):
+    assert load(outcomes("typical", "atypical"), positive="typical").notes == ()
+
+
+@pytest.mark.parametrize(
+    "numbers", [np.arange(50) % 8 / 4, np.arange(50) % 5, [f"{i % 4}.5 mg" for i in range(50)]]
+)
+def test_numbers_among_many_cells_of_one_word_are_not_taken_for_labels(load, numbers):
+    frame = {"a": [*map(str, numbers), *["not done"] * 70], "y": [0, 1] * 60}
+    with pytest.raises(InputError, match=r"column 'a' is not a plain number.*categorical"):
+        load(frame)
+
+
+def stamped(frame, seed=1):
+    return frame.assign(entered=np.random.default_rng(seed).random(len(frame)))
+
+
+@pytest.mark.parametrize("copies", [None, True])
+@pytest.mark.parametrize("keys", [{"exclude": ["entered"]}, {"features": ["a", "b"]}])
+def test_an_unused_column_does_not_hide_copies(load, keys, copies):
+    table = load(stamped(pd.concat([patients(150)] * 3)), copies=copies, **keys)
+    assert table.patient.tolist() == [*range(150)] * 3
+
+
+def test_an_unused_column_does_not_hide_patients_in_both_files(load):
+    table = load(stamped(patients()), stamped(patients(), seed=2), exclude=["entered"])
+    assert table.patient.tolist() == [*range(100)] * 2
+
+
+@pytest.mark.parametrize("noise", [0, 1, 10, 1000])
+@pytest.mark.parametrize("rows", [100, 300, 2000])
+def test_features_derived_from_each_other_do_not_turn_ties_into_copies(load, rows, noise):
+    rng = np.random.default_rng(0)
+    age = rng.integers(20, 90, rows)
+    y = age + noise * rng.normal(size=rows) > 55
+    frame = stamped(pd.DataFrame({"age": age, "born": 2020 - age, "squared": age**2, "y": y}))
+    assert not load(frame, exclude=["entered"]).has_copies

@@ -53,7 +53,7 @@ def test_three_models_on_three_classes_get_cochrans_q(compared):
 
 @pytest.mark.parametrize(
     ("answers", "message"),
-    [([1, None, 0], "empty in data row 2"), (["yes", "no", "no"], "no label of the truth")],
+    [([1, None, 0], r"p\.csv:3: 'a' is empty"), (["yes", "no", "no"], "no label of the truth")],
 )
 def test_unusable_answers_are_named(compared, answers, message):
     with pytest.raises(InputError, match=message):
@@ -69,3 +69,31 @@ def test_the_command_gives_mcnemar_for_who_was_right(cli, tmp_path):
         {"only_a": 1, "only_b": 7, "p": 0.0390625, "exact_p": 0.0703125}
     )
     assert "McNemar" in cli("compare", "p.csv", "--truth", "y")[1]
+
+
+@pytest.mark.parametrize(
+    ("truth", "answers", "fault"),
+    [
+        ([1, 2, 1], [1, 0, 1], ":3: '0' .*only in part"),
+        ([1, 0, 1], [1, 1, -1], ":4: '-1' .*only in part"),
+        ([1, 0, 1], ["0.9", "0.2", "oops"], ":4: 'oops' .*--exclude"),
+        ([1, 0, 1], ["yes", "no", "no"], ":3: 'no' .*--exclude"),
+    ],
+)
+def test_an_error_has_its_line_and_a_fix_that_applies(compared, truth, answers, fault):
+    with pytest.raises(InputError, match=rf"p\.csv{fault}") as raised:
+        compared(["1"], truth=truth, a=answers)
+    assert "--positive" not in str(raised.value) and "claim file" not in str(raised.value)
+
+
+def test_an_unknown_truth_is_no_negative(compared):
+    with pytest.raises(InputError, match=r"p\.csv:4: 'unknown'"):
+        compared(["yes"], truth=["yes", "no", "unknown"], a=["yes", "no", "no"])
+
+
+def test_a_score_that_runs_backwards_is_noted_and_never_flipped(compared):
+    truth = np.arange(100) % 2
+    risk = truth + np.random.default_rng(0).normal(size=100)
+    result = compared(truth=truth, a=-risk, b=risk)
+    assert score(result, "auroc").estimate == pytest.approx(1 - score(result, "auroc", 1).estimate)
+    assert [note[:3] for note in result.notes if "below 0.5" in note] == ["'a'"]

@@ -2,6 +2,8 @@ import pytest
 
 from audit.errors import InputError
 from audit.judge.gate import check_comparable, gate, read_baseline
+from audit.judge.summary import statement
+from audit.spec.claim import Claim
 from audit.spec.result import Result
 
 
@@ -20,9 +22,9 @@ def readings(**estimates):
     ]
 
 
-def result(*claims, paper="p", quick=False, pending=()):
+def result(*claims, paper="p", quick=False, pending=(), findings=()):
     about = {"id": paper, "paper": {"title": "T"}, "sha256": "", "summary": "", "headline": "a"}
-    papers = [about | {"claims": claims}]
+    papers = [about | {"claims": claims, "findings": findings}]
     return Result(provenance={"quick": quick}, papers=papers, pending=pending)
 
 
@@ -187,3 +189,64 @@ def test_a_bad_baseline_gets_its_place_cause_and_fix(tmp_path, content, cause):
         path.write_bytes(content)
     with pytest.raises(InputError, match=rf"old\.json: .*{cause}.*audit run"):
         read_baseline(path)
+
+
+def leak(column="x1", accuracy="100.0%"):
+    return {"code": "target_leak", "message": f"'{column}' alone predicts 'y' with {accuracy}."}
+
+
+COPIES = {"code": "duplicate_rows", "message": "30 are copies."}
+
+
+def test_without_a_baseline_a_finding_is_listed_and_fails_only_if_named():
+    found = result(claim(), findings=[leak(), COPIES])
+    assert gate(found).passed and len(gate(found).findings) == 2
+    outcome = gate(found, fail_on=["duplicate_rows"])
+    assert (outcome.passed, [f.fails for f in outcome.findings]) == (False, [False, True])
+
+
+def test_naming_only_findings_keeps_the_default_verdicts():
+    assert not gate(result(claim("not_reproduced")), fail_on=["target_leak"]).passed
+
+
+@pytest.mark.parametrize(
+    ("now", "fail_on", "new", "passes"),
+    [
+        (leak(accuracy="99.5%"), ["target_leak"], False, True),
+        (leak("x2"), None, True, False),
+        (leak("x2"), ["lucky"], True, False),
+        (COPIES, None, True, True),
+        (COPIES, ["duplicate_rows"], True, False),
+    ],
+)
+def test_against_a_baseline_a_new_leak_fails_and_other_new_findings_are_listed(
+    now, fail_on, new, passes
+):
+    outcome = gate(result(claim(), findings=[now]), result(claim(), findings=[leak()]), fail_on)
+    assert (outcome.findings[0].new, outcome.passed) == (new, passes)
+
+
+@pytest.mark.parametrize("estimate", [0.8, None])
+def test_a_deleted_score_fails_and_an_added_one_passes(estimate):
+    one = claim(scores=scores(estimate))
+    two = claim(scores=[*scores(estimate), scores(estimate)[0] | {"metric": "f1"}])
+    (entry,) = against(two, one).entries
+    assert entry.failures == ("In the baseline but missing from this run: f1.",)
+    assert against(one, two).passed
+
+
+def test_an_estimate_that_is_no_longer_made_fails():
+    assert not against(
+        claim(readings=readings(x=0.8, y=0.6)), claim(readings=readings(x=0.8))
+    ).passed
+
+
+def test_a_score_deleted_from_a_matrix_fails():
+    def printed(**scores):
+        cells = {"tp": 4, "fp": 1, "fn": 1, "tn": 4}
+        said = statement(Claim(id="a", matrix=cells, scores=scores))
+        return claim(None, kind="matrix", statement=said)
+
+    both = printed(accuracy="80%", balanced_accuracy="80%")
+    assert not against(both, printed(balanced_accuracy="80%")).passed
+    assert against(both, printed(accuracy="0.8", balanced_accuracy="0.8")).passed

@@ -53,3 +53,10 @@ def test_the_positive_class_is_asked_for_not_guessed(start):
 
 def test_more_than_two_labels_start_a_multiclass_task(start):
     assert not filled_in(start(["a", "b", "c"])).binary
+
+
+def test_a_title_may_hold_commas_and_colons(start):
+    out, title = start([0, 1, 1]), "Hearts, minds: a study"
+    text = out.read_text("utf-8").replace("Untitled paper", title).replace(PLACEHOLDER, "88.5%")
+    out.write_text(text, "utf-8")
+    assert load_paper(out).file.paper.title == title

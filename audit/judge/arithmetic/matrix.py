@@ -27,7 +27,7 @@ def judge_matrix(matrix: Matrix, scores: Scores, cases: Sequence[Case]) -> Arith
     how = ", if some were truncated rather than rounded" if truncated else ""
     follow = [f"The matrix gives {words.quoted(right, right)}{how}."] if right else []
 
-    faults = {case.reading: _misfit(counts, case) for case in cases}
+    faults = {case.reading: _misfits(counts, case) for case in cases}
     suited = [case for case in cases if not faults[case.reading]]
     if suited and not wrong:
         fitting = words.under([case.reading for case in suited]) if cases[1:] else "as stated"
@@ -52,11 +52,7 @@ def judge_matrix(matrix: Matrix, scores: Scores, cases: Sequence[Case]) -> Arith
     if may_be_means:
         sentences.append("The scores may be means over test sets, which no one matrix must give.")
     if not suited:
-        for fault in dict.fromkeys(faults.values()):
-            readings = [reading for reading in faults if faults[reading] == fault]
-            sentences.append(
-                words.sentence(f"{words.under(readings)}, {fault}" if cases[1:] else fault)
-            )
+        sentences += _by_reading(faults)
     return ArithmeticResult(
         arithmetic="not_checked" if may_be_means else "inconsistent",
         reason=" ".join(sentences) + tail,
@@ -91,24 +87,45 @@ def _test_sets(case: Case) -> list[Margins]:
     return sets
 
 
-def _misfit(counts: Counts, case: Case) -> str:
+def _sizes(case: Case) -> str:
+    """Such as '297 or 303 (29 to 32 in a single fold or run)'."""
+    designs = [option.design for option in options_of(case)]
+    whole = [design.margins.rows for design in designs if isinstance(design, Single)]
+    parts = [margins.rows for margins in _test_sets(case) if margins.rows not in whole]
+    if whole and parts:
+        return f"{words.spans(whole)} ({words.spans(parts)} in a single fold or run)"
+    return words.spans(whole or parts)
+
+
+def _misfits(counts: Counts, case: Case) -> list[str]:
     """Why the matrix can't count this design's test rows; empty if it can."""
     sets, rows = _test_sets(case), _rows(counts)
     positives, negatives = counts.tp + counts.fn, counts.tn + counts.fp
     if not sets or any(margins.allow(positives, negatives) for margins in sets):
-        return ""
+        return []
     faults = []
     sized = [margins for margins in sets if rows in margins.rows]
     if not sized:
-        stated = words.listed((words.span(margins.rows) for margins in sets), "or")
-        faults.append(f"the matrix sums to {rows:,} rows, where the test set has {stated}")
+        faults.append(f"the matrix sums to {rows:,} rows, where the test set has {_sizes(case)}")
     for label, count, most in (
         ("positives", positives, max(margins.positives.high for margins in sized or sets)),
         ("negatives", negatives, max(margins.negatives.high for margins in sized or sets)),
     ):
         if count > most:
             faults.append(f"the matrix has {count:,} {label}, where at most {most:,} are possible")
-    return "; ".join(faults) or f"no test set has {positives:,} positives in {rows:,} rows"
+    return faults or [f"no test set has {positives:,} positives in {rows:,} rows"]
+
+
+def _by_reading(faults: dict[str, list[str]]) -> list[str]:
+    """Each fault once: first those of every reading, then the rest with their readings."""
+    general, particular = [], []
+    for fault in dict.fromkeys(fault for found in faults.values() for fault in found):
+        readings = [reading for reading in faults if fault in faults[reading]]
+        if len(readings) == len(faults):
+            general.append(fault)
+        else:
+            particular.append(f"{words.under(readings)}, {fault}")
+    return [words.sentence(text) for text in (*general, *particular)]
 
 
 def _one_row_off(counts: Counts, scores: Scores, wrong: Sequence[str]) -> list[str]:

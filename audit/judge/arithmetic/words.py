@@ -21,6 +21,17 @@ def span(counts: Span) -> str:
     return f"{counts.low:,}" if counts.low == counts.high else f"{counts.low:,} to {counts.high:,}"
 
 
+def spans(choices: Iterable[Span]) -> str:
+    """In rising order, with those that overlap joined."""
+    joined: list[Span] = []
+    for choice in sorted(choices, key=lambda choice: choice.low):
+        if joined and choice.low in joined[-1]:
+            joined[-1] = Span(joined[-1].low, max(joined[-1].high, choice.high))
+        else:
+            joined.append(choice)
+    return listed(map(span, joined), "or")
+
+
 def labels(names: Iterable[str]) -> str:
     return listed(METRICS[name].label for name in names)
 

@@ -18,7 +18,9 @@ def duplicate_rows(task: Task, test_share: float | None) -> Iterator[Finding]:
     if not copies:
         return
     sentences = [f"Only {rows - copies} of the {rows} rows are distinct; {copies} are copies."]
-    if differing := [c.name for c in task.dataset.ids if _varies(task.copy_of, c.values)]:
+    features = {column.name for column in task.features}
+    unseen = [*task.dataset.ids, *(c for c in task.measured if c.name not in features)]
+    if differing := [c.name for c in unseen if _varies(task.copy_of, c.values)]:
         sentences.append(f"The copies differ in '{differing[0]}', which hides them.")
     if conflicts := _varies(task.copy_of, task.target.values):
         sentences.append(f"The labels conflict in {conflicts} of the sets of copies.")

@@ -9,6 +9,7 @@ from audit.judge.arithmetic import (
     check_scores,
     check_shared_test_set,
 )
+from audit.report.wording import arithmetic_remarks
 from audit.spec.claim import Claim, Matrix
 from audit.spec.data import Protocol
 
@@ -248,6 +249,14 @@ def test_a_matrix_is_checked_against_its_scores_size_and_classes():
     assert "167 positives" in result.reason
     assert "truncated" in result.notes[0]
     assert "261/295" in result.notes[1]
+
+
+def test_a_matrixs_faults_are_said_once_and_fold_sizes_apart_from_the_whole():
+    readings = case(test_rows=45), case(reading="folds", split="kfold", folds=10)
+    result = check_matrix((155, 22, 12, 105), "acc=0.8847", *readings)
+    assert result.reason.count("167 positives") == 1
+    assert "in a single fold or run)" in result.reason
+    assert arithmetic_remarks(result) == list(result.notes)
 
 
 def test_a_sound_matrix_is_consistent():

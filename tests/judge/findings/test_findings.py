@@ -5,8 +5,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from frames import read_table
 
-from audit.data.reading import read_table
 from audit.data.table import load_table
 from audit.judge.findings import below_baseline, check_data, check_description, inspect_file
 from audit.judge.findings.duplicates import twin_share
@@ -273,3 +273,16 @@ def test_a_score_is_below_baseline_if_the_commonest_class_matches_it(name, text,
     table = load_table(Data(**CLEVELAND), Path())
     findings = below_baseline("headline", {name: Printed.parse(text)}, table)
     assert [(f.code, f.claim) for f in findings] == [("below_baseline", "headline")] * fires
+
+
+def test_copies_behind_an_excluded_column_are_found_and_the_column_is_named(tmp_path):
+    frame = pd.concat([clinic(150)] * 3).assign(entered=np.random.default_rng(0).random(450))
+    frame.to_csv(tmp_path / "a.csv", index=False)
+    found = checked({"file": str(tmp_path / "a.csv"), "target": "y", "exclude": ["entered"]})
+    assert "Only 150 of the 450" in found["duplicate_rows"]
+    assert "differ in 'entered'" in found["duplicate_rows"]
+
+
+def test_a_bare_file_gets_the_note_on_merged_negatives():
+    report = inspect_file(bundled("datasets") / "statlog.csv", "cp", ["4"])
+    assert any("'1' (20), '2' (42), '3' (79)" in note for note in report.notes)
