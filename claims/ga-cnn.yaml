@@ -33,8 +33,8 @@ methods:
       validation: holdout
       positive: [1, 2, 3, 4]   # the search runs on the binary task, also for five classes
       space:
-        ConvNetClassifier.filters_1: {low: 4, high: 32}
-        ConvNetClassifier.filters_2: {low: 4, high: 32}
+        ConvNetClassifier.filters_1: {low: 4, high: 16}
+        ConvNetClassifier.filters_2: {low: 4, high: 16}
         ConvNetClassifier.dense_1: {low: 8, high: 64}
         ConvNetClassifier.dense_2: {low: 8, high: 64}
         ConvNetClassifier.conv_activation: [relu, selu, elu, tanh]
@@ -44,7 +44,7 @@ methods:
     repeats: 3
     assumed:
       - what: >-
-          The network has two 3×3 convolutions of 4 to 32 filters and two dense layers of 8 to 64
+          The network has two 3×3 convolutions of 4 to 16 filters and two dense layers of 8 to 64
           units. It trains for 10 to 150 epochs in batches of 32.
         why: The paper names what is searched, but neither the ranges nor the depth.
       - what: A candidate's fitness is its accuracy on a fifth of the training rows.

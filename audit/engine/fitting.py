@@ -71,9 +71,11 @@ class Fitter:
             fit_last(model, stage.training)
         return replace(stage, step=model, facts=_learned(stage.facts, model, forests, None))
 
-    def predict(self, split: Split, steps: Steps) -> Outcome:
+    def predict(self, split: Split, steps: Steps, scores: bool = True) -> Outcome:
         stage = self.fit(split, steps)
-        return Outcome(stage.facts, _answers(stage.step, stage.test, self.rows.n_classes))
+        label = np.asarray(stage.step.predict(stage.test.copy())).astype(np.int32).ravel()
+        scored = _scores(stage.step, stage.test, self.rows.n_classes) if scores else {}
+        return Outcome(stage.facts, {"label": label, **scored})
 
     def _start(self, split: Split) -> Stage:
         rows = self.rows
@@ -117,8 +119,8 @@ def _learned(facts: Facts, step: Any, forests: set[str], columns: tuple[str, ...
     )
 
 
-def _answers(model: Any, X: Floats, n_classes: int) -> dict[str, Any]:
-    """Labels, and scores for every class, also for one that the training rows lacked."""
+def _scores(model: Any, X: Floats, n_classes: int) -> dict[str, Any]:
+    """For every class, also for one that the training rows lacked."""
 
     def for_every_class(values: Floats, absent: float) -> Floats:
         if not np.isfinite(values).all():
@@ -127,16 +129,14 @@ def _answers(model: Any, X: Floats, n_classes: int) -> dict[str, Any]:
         full[:, np.asarray(model.classes_, dtype=int)] = values
         return full
 
-    label = np.asarray(model.predict(X.copy())).astype(np.int32).reshape(len(X))
-    answers: dict[str, Any] = {"label": label}
     if hasattr(model, "predict_proba"):
-        answers["probability"] = for_every_class(model.predict_proba(X.copy()), 0.0)
-    elif hasattr(model, "decision_function"):
-        decision = model.decision_function(X.copy())
-        if decision.ndim == 1:
-            decision = np.column_stack([-decision, decision])
-        answers["decision"] = for_every_class(decision, decision.min() - 1)
-    return answers
+        return {"probability": for_every_class(model.predict_proba(X.copy()), 0.0)}
+    if not hasattr(model, "decision_function"):
+        return {}
+    decision = model.decision_function(X.copy())
+    if decision.ndim == 1:
+        decision = np.column_stack([-decision, decision])
+    return {"decision": for_every_class(decision, decision.min() - 1)}
 
 
 def predictions(rows: Rows, split: Split, outcome: Outcome) -> Predictions:

@@ -104,7 +104,7 @@ class Search(Job):
         def score(settings: dict[str, Any]) -> float:
             steps = with_settings(self.steps, settings)
             try:
-                outcomes = [fitter.predict(split, steps) for split in splits]
+                outcomes = [fitter.predict(s, steps, goal.needs != "labels") for s in splits]
             except ValueError as error:
                 # As in a paper's own grid, some combinations of valid values can't go together.
                 refused.append(str(error).split("\n")[0])

@@ -10,7 +10,6 @@ from audit.spec.claim import Claim
 from audit.spec.result import (
     VERDICTS,
     ClaimResult,
-    Explanation,
     Finding,
     FindingCode,
     FlawCode,
@@ -92,12 +91,6 @@ def without_rerun(claim: Claim, unfitted: Unfitted) -> str:
     return "Every value is one that the library accepts, or once did."
 
 
-def _refuting_trials(claim: ClaimResult) -> list[Explanation]:
-    """A lucky result needs no flaw to explain it, so it raises no mention of one."""
-    refuted = {r.reading for r in claim.readings if r.verdict == "not_reproduced"}
-    return [found for found in claim.explanations if found.reading in refuted]
-
-
 def of_paper(
     headline: ClaimResult, claims: Sequence[ClaimResult], findings: Sequence[Finding]
 ) -> str:
@@ -106,7 +99,7 @@ def of_paper(
         sentences += [f"The headline claim {_HEADLINE[headline.verdict]}.", headline.reason]
     if any(finding.code == "target_leak" for finding in findings):
         sentences.append("But a column gives away the target, and no re-run can undo that.")
-    if found := _refuting_trials(headline):
+    if found := headline.trials_where_refuted:
         reaching = list(dict.fromkeys(e.description for e in found if e.reaches))
         sentences.append(
             f"The printed value is consistent with {'; or with '.join(reaching[:3])}. "
@@ -139,7 +132,7 @@ def questions(
     for claim in claims:
         yield from claim.arithmetic_detail.questions if claim.arithmetic_detail else ()
     for claim in claims:
-        yield from (_ABOUT_FLAW[e.flaw] for e in _refuting_trials(claim) if e.reaches)
+        yield from (_ABOUT_FLAW[e.flaw] for e in claim.trials_where_refuted if e.reaches)
         if claim.verdict == "lucky" and claim.kind == "scores":
             yield _ABOUT_FLAW["best_of_seeds"]
     yield from (_ABOUT_FINDING[f.code] for f in findings if f.code in _ABOUT_FINDING)

@@ -7,10 +7,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import check_cv
-from sklearn.pipeline import Pipeline, make_pipeline
-from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils import check_random_state
 from sklearn.utils._param_validation import Interval
@@ -18,6 +15,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from audit.methods.forest import CompiledForest
+from audit.methods.small_logistic import SmallLogistic
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
@@ -35,7 +33,7 @@ class Part:
     best: str
     features: Indices
     forest: CompiledForest
-    linear: Pipeline
+    linear: SmallLogistic
 
     def predict_proba(self, X: Floats) -> Floats:
         X = X[:, self.features]
@@ -121,7 +119,7 @@ class HRFLMClassifier(ClassifierMixin, BaseEstimator):
             return DecisionTreeClassifier(criterion="entropy", random_state=self._seed)
         if name == "forest":
             return CompiledForest(self.n_estimators, random_state=self._seed)
-        return make_pipeline(StandardScaler(), LogisticRegression(max_iter=1000))
+        return SmallLogistic()
 
     def _accuracy(
         self, name: str, X: Floats, y: Indices, inside: Mask, folds: list[tuple[Indices, Indices]]
@@ -146,9 +144,7 @@ class HRFLMClassifier(ClassifierMixin, BaseEstimator):
         if len(np.unique(y)) > 1:
             model = self._model(best).fit(X, y)
             importance = (
-                np.abs(model[-1].coef_).sum(axis=0)
-                if best == "linear"
-                else model.feature_importances_
+                np.abs(model.coef_).sum(axis=0) if best == "linear" else model.feature_importances_
             )
             chosen |= importance >= importance.mean()
         return np.flatnonzero(chosen) if chosen.any() else np.arange(X.shape[1])

@@ -15,6 +15,7 @@ from audit.spec.result import (
     ArithmeticResult,
     ClaimResult,
     Estimate,
+    Explanation,
     FlawCode,
     PaperResult,
     ReadingResult,
@@ -193,9 +194,9 @@ def forests(paper: PaperResult) -> str:
     return " and ".join(_FORESTS.get(name, name) for name in paper.forests)
 
 
-def consistent_with(claim: ClaimResult) -> str:
+def consistent_with(trials: Sequence[Explanation]) -> str:
     """The closest flaw that reaches the scores. If others do too, it must not seem the only one."""
-    flaws = list(dict.fromkeys(trial.flaw for trial in claim.explanations if trial.reaches))
+    flaws = list(dict.fromkeys(trial.flaw for trial in trials if trial.reaches))
     others = f", or {count(len(flaws) - 1, 'other flaw')}" if len(flaws) > 1 else ""
     return f"consistent with {FLAWS[flaws[0]]}{others}" if flaws else ""
 

@@ -207,6 +207,12 @@ class ClaimResult(Record):
     stand_in: ReadingResult | None = None
     """The method on other data. It says nothing about the claim."""
 
+    @property
+    def trials_where_refuted(self) -> list[Explanation]:
+        """A lucky result needs no flaw to explain it, so summaries name none for it."""
+        refuted = {r.reading for r in self.readings if r.verdict == "not_reproduced"}
+        return [found for found in self.explanations if found.reading in refuted]
+
 
 class ReadingNote(Record):
     id: str

@@ -28,7 +28,9 @@ def flaw_blocks(paper: PaperResult) -> list[Block]:
         *_explained(first),
         *(
             Fold(
-                wording.dotted(claim.id, wording.consistent_with(claim) or "no flaw reaches it"),
+                wording.dotted(
+                    claim.id, wording.consistent_with(claim.explanations) or "no flaw reaches it"
+                ),
                 [Paragraph(strong(claim.statement)), *_explained(claim)],
                 "minor",
             )
