@@ -84,7 +84,9 @@ def most_favourable(results: Sequence[ReadingResult]) -> ReadingResult:
         p = min((s.p for s in result.scores if s.p is not None), default=0.0)
         empty = result.verdict in ("untestable", "error")
         lucky_p = p if result.verdict == "lucky" else 0.0
-        return empty, VERDICTS.index(result.verdict), -lucky_p, max(gaps, default=0.0)
+        # Among readings that reproduce, the first is the nearest to the paper's words.
+        gap = 0.0 if result.verdict == "reproduced" else max(gaps, default=0.0)
+        return empty, VERDICTS.index(result.verdict), -lucky_p, gap
 
     return min(results, key=rank)
 

@@ -116,6 +116,7 @@ def _decide(
         facts += f"; fewer than half the folds select {phrases.listing(rarely, 'or')}"
     if _MEDIAN in worse:
         return "not_reproduced", f"{facts}. It is significantly worse than the median of them."
-    if not (worse or rarely) and ahead <= _AMONG_THE_BEST * rivals:
+    # A loss that merely fails to be significant is no sign that the other features add nothing.
+    if compared[0].difference >= -margin and not rarely and ahead <= _AMONG_THE_BEST * rivals:
         return "reproduced", f"{facts}."
     return "inconclusive", f"{facts}."
