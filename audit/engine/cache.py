@@ -15,7 +15,7 @@ from audit.engine.outcome import Facts, Outcome
 from audit.errors import InputError
 
 _LIBRARIES = ("numpy", "scipy", "scikit-learn", "imbalanced-learn", "numba", "optuna")
-_COMPUTING_CODE = ("engine/*.py", "methods/**/*.py", "stats/*.py", "splits.py")
+_COMPUTING_CODE = ("engine/**/*.py", "methods/**/*.py", "stats/*.py", "splits.py")
 _CHECKSUM_BYTES = 32
 
 

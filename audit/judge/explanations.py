@@ -1,6 +1,7 @@
 """Which single flaw, if any, would produce a claim's scores."""
 
 from dataclasses import replace
+from typing import get_args
 
 import numpy as np
 from scipy import stats
@@ -11,11 +12,13 @@ from audit.engine.plan import JobFailed, Plan, together
 from audit.engine.study import Case
 from audit.judge import evidence, phrases
 from audit.judge.rule import Test
-from audit.spec.result import Explanation, FlawedScore
+from audit.spec.claim import Claim
+from audit.spec.result import Explanation, FlawCode, FlawedScore
 from audit.stats.arrays import Floats
 from audit.stats.folds import mean_of_defined
-from audit.stats.intervals import ALPHA, clip, corrected_t
+from audit.stats.intervals import ALPHA, Interval, clip, corrected_t
 from audit.stats.metrics import METRICS
+from audit.stats.printed import Printed
 
 _SHUFFLED_RUNS = 10
 _LEAST_INFLATION = 0.005
@@ -40,12 +43,24 @@ def explain(case: Case) -> Plan[list[Explanation]]:
     return (yield from together(plans))
 
 
-def closest_first(explanations: list[Explanation], printed: dict[str, float]) -> list[Explanation]:
-    def distance(found: Explanation) -> tuple[bool, float]:
-        gaps = [abs(score.flawed - printed[score.metric]) for score in found.scores]
-        return not found.reaches, max(gaps, default=np.inf)
+def closest_first(explanations: list[Explanation], claim: Claim) -> list[Explanation]:
+    """Fits within the margin are equally close, and keep their order: the specific flaws first."""
+
+    def gap(score: FlawedScore) -> float:
+        return _outside(claim.printed[score.metric], (score.flawed, score.flawed)) - claim.allowance
+
+    def distance(found: Explanation) -> tuple[bool, float, int]:
+        widest = max(0.0, *map(gap, found.scores)) if found.scores else np.inf
+        return not found.reaches, widest, get_args(FlawCode).index(found.flaw)
 
     return sorted(explanations, key=distance)
+
+
+def _outside(printed: Printed, interval: Interval) -> float:
+    """How far a printed value, or all that a bound allows, lies from an interval."""
+    under = 0 if printed.bound == "above" else interval[0] - printed.value
+    over = 0 if printed.bound == "below" else printed.value - interval[1]
+    return max(under, over)
 
 
 def _try(case: Case, flaw: Flaw, twin: Twin) -> Plan[Explanation]:
@@ -68,10 +83,8 @@ def _try(case: Case, flaw: Flaw, twin: Twin) -> Plan[Explanation]:
     reaches, message = _reaches(tests, scores)
     if reaches:
         try:
-            few = replace(
-                twin,
-                runs=twin.runs[: 2 if flaw.refits and twin.recipe.expensive else _SHUFFLED_RUNS],
-            )
+            costly = flaw.refits and twin.recipe.expensive
+            few = replace(twin, runs=twin.runs[: 2 if costly else _SHUFFLED_RUNS])
             noise = [
                 mean_of_defined(column) for column in (yield from flaw.scores(few.shuffled())).T
             ]
@@ -121,10 +134,7 @@ def _reaches(tests: list[Test], scores: list[FlawedScore]) -> tuple[bool, str]:
     """A flaw must inflate the claim, and leave every printed value within its chance range."""
 
     def outside(test: Test, score: FlawedScore) -> float:
-        low, high = score.chance
-        under = 0 if test.printed.bound == "above" else low - test.printed.value
-        over = 0 if test.printed.bound == "below" else test.printed.value - high
-        return max(under, over) - test.allowance
+        return _outside(test.printed, score.chance) - test.allowance
 
     def gives(test: Test, score: FlawedScore) -> str:
         flawed, free = (phrases.like(v, test.printed.text) for v in (score.flawed, score.leak_free))
@@ -146,7 +156,11 @@ def _reaches(tests: list[Test], scores: list[FlawedScore]) -> tuple[bool, str]:
         )
         return (
             False,
-            f"It gives {gives(test, score)}, which {side} the printed {test.printed.text}.",
+            f"It gives {gives(test, score)}, which {side} the printed {phrases.quoted(test.printed)}.",
         )
     test, score = inflated[0]
-    return True, f"It gives {gives(test, score)}, consistent with the printed {test.printed.text}."
+    low, high = (phrases.like(end, test.printed.text) for end in score.chance)
+    return True, (
+        f"It gives {gives(test, score)}. Chance spreads that from {low} to {high}, which is "
+        f"consistent with the printed {phrases.quoted(test.printed)}."
+    )

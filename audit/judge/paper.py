@@ -73,7 +73,6 @@ def _judge_claim(cases: Sequence[Case], unfitted: Unfitted, explains: bool) -> P
         short = list({case.source: case for case in reversed(short)}.values())
     tried = [found for each in (yield from together(map(explain, short))) for found in each]
     best = most_favourable(readings)
-    printed = {name: number.value for name, number in claim.printed.items()}
     return result.model_copy(
         update={
             "verdict": verdict,
@@ -81,7 +80,7 @@ def _judge_claim(cases: Sequence[Case], unfitted: Unfitted, explains: bool) -> P
             "reading": best.reading,
             "scores": best.scores or summary.printed_scores(claim),
             "readings": tuple(readings),
-            "explanations": tuple(closest_first(tried, printed)),
+            "explanations": tuple(closest_first(tried, claim)),
             "stand_in": next((found.stand_in for found in judged if found.stand_in), None),
         }
     )

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from audit.stats.metrics import Metric
+from audit.stats.printed import Printed
 
 
 def like(value: float, printed: str) -> str:
@@ -10,9 +10,9 @@ def like(value: float, printed: str) -> str:
     return f"{value:.1%}" if "%" in printed else f"{value:.3f}"
 
 
-def number(value: float, metric: Metric) -> str:
-    """Where there is no printed number to follow."""
-    return like(value, "%" if metric.needs == "labels" and metric.limits[0] == 0 else "")
+def quoted(printed: Printed) -> str:
+    """To follow 'the printed': a bound is words, and needs its quotes."""
+    return f"'{printed.text}'" if printed.bound else printed.text
 
 
 def points(difference: float) -> str:
@@ -30,7 +30,3 @@ def listing(items: Iterable[str], joint: str = "and") -> str:
 
 def count(n: int, noun: str) -> str:
     return f"{n} {noun}{'' if n == 1 else 's'}"
-
-
-def sentence(text: str) -> str:
-    return f"{text[:1].upper()}{text[1:]}{'' if text.endswith(('.', '?')) else '.'}"

@@ -130,7 +130,7 @@ class Ruling:
             metric = next(test.metric for test in self.tests if not test.chances)
             return f"The re-run has no {metric.label} to compare: {metric.undefined_when}."
         test = min(self.defined, key=lambda test: (test.met, test.p))
-        text, mean = test.printed.text, test.kindest.mean
+        text, mean = phrases.quoted(test.printed), test.kindest.mean
         found = f"Leak-free, the {test.label or test.metric.label} is {phrases.like(mean, text)}"
         if self.verdict == "reproduced":
             better = test.metric.sign * (mean - test.printed.value) > test.margin

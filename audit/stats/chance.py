@@ -56,7 +56,8 @@ class Drawn:
         """The share of draws; where too few get that far to count on, a normal tail if larger."""
         share = _share_reaching(self.metric, self.values, value)
         z = self.metric.sign * (self.mean - value) / max(float(self.values.std()), _TOLERANCE)
-        return np.maximum(share, np.minimum(special.ndtr(z), _RELIABLE_COUNT / len(self.values)))
+        tail: Floats = np.minimum(special.ndtr(z), _RELIABLE_COUNT / len(self.values))
+        return np.maximum(share, tail)
 
     def with_known_spread(self) -> "Drawn":
         return self
@@ -113,13 +114,13 @@ class Predicted:
         if not self._rescaled:
             return value
         low, high = self.metric.limits
-        return np.arcsin(np.sqrt(np.clip((value - low) / (high - low), 0, 1)))
+        return np.asarray(np.arcsin(np.sqrt(np.clip((value - low) / (high - low), 0, 1))))
 
     def _from_scale(self, angle: Floats) -> Floats:
         if not self._rescaled:
             return angle
         low, high = self.metric.limits
-        return low + (high - low) * np.sin(np.clip(angle, 0, np.pi / 2)) ** 2
+        return np.asarray(low + (high - low) * np.sin(np.clip(angle, 0, np.pi / 2)) ** 2)
 
 
 def resolution(metric: Metric, p: Predictions) -> float:
@@ -159,7 +160,7 @@ def draw_holdouts(
         np.put_along_axis(rows_before, order, rows[order].cumsum(axis=1) - rows[order], axis=1)
         scores = [metric.of_draws(repeat, 1.0 * (rows_before < n)[:, patient]) for n in sizes]
         drawn.append(np.mean(scores, axis=0))
-    values = np.concatenate(drawn)
+    values: Floats = np.concatenate(drawn)
     values = values[np.isfinite(values)]
     if averaged == 1 or not len(values):
         return values

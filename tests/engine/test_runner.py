@@ -5,15 +5,18 @@ import signal
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 import spies
 from papers import LOGISTIC, SERIAL, noise, scores, write_paper, write_table
 
 import audit
 from audit.engine import cache
+from audit.engine.outcome import Facts, Outcome
 
 CACHED = replace(SERIAL, cache=True)
 TUNED = {
@@ -180,3 +183,16 @@ def test_a_network_that_swallows_ctrl_c_does_not_reach_the_cache(tmp_path, monke
     with pytest.raises(KeyboardInterrupt):
         audit.check(write_paper(tmp_path, ["MLPClassifier"]), CACHED)
     assert not entries(tmp_path)
+
+
+def test_two_runs_can_write_and_read_one_entry_at_once(tmp_path):
+    outcome = Outcome(Facts(), {"label": np.arange(50_000)})
+    cache.Cache(tmp_path, reference=False).put("key", outcome)
+
+    def write_and_read(_):
+        shared = cache.Cache(tmp_path, reference=False)
+        shared.put("key", outcome)
+        return shared.get("key").arrays["label"].sum()
+
+    with ThreadPoolExecutor(4) as pool:
+        assert set(pool.map(write_and_read, range(60))) == {np.arange(50_000).sum()}

@@ -45,7 +45,8 @@ def _decide(
     undecided = [c for c in ordered if c.p >= ALPHA or metric.sign * c.difference <= 0]
     if not undecided:
         c = ordered[0]
-        return "reproduced", f"Leak-free, {c.a} beats every rival; at its closest, {against(c)}."
+        rest = " It beats the other rivals by more." * (rivals > 1)
+        return "reproduced", f"Leak-free, {c.a} is ahead: it scores {against(c)}.{rest}"
     c, others = undecided[0], phrases.listing(c.b for c in undecided)
     return (
         "inconclusive",
