@@ -9,7 +9,7 @@ import numpy as np
 from audit.data.answers import Answers, read_answers
 from audit.spec.compare import AurocDifference, Cochran, Compared, ModelScores, Pair
 from audit.spec.result import Estimate, McNemar
-from audit.stats.intervals import Z, clip, count_interval, wilson
+from audit.stats.intervals import Z, clip, clopper_pearson, count_interval, wilson
 from audit.stats.metrics import METRICS, Metric
 from audit.stats.paired import cochran_q, delong, holm, mcnemar_of
 from audit.stats.predictions import Predictions
@@ -54,10 +54,15 @@ def _backwards(models: Sequence[ModelScores]) -> list[str]:
 
 def _scores(model: Answers, binary: bool) -> ModelScores:
     p = model.predictions
+    right = int(p.right.sum())
     names = ["accuracy", *(_BINARY if binary else _MULTICLASS), *_EITHER] * model.has_labels
     names += ["auroc", "average_precision"] * model.has_scores
     names += ["brier"] * (p.probability is not None)
-    return ModelScores(name=model.name, scores=tuple(_estimate(METRICS[n], p) for n in names))
+    return ModelScores(
+        name=model.name,
+        scores=tuple(_estimate(METRICS[name], p) for name in names),
+        exact_accuracy=clopper_pearson(right, len(p.truth)) if model.has_labels else None,
+    )
 
 
 def _estimate(metric: Metric, p: Predictions) -> Estimate:

@@ -149,14 +149,11 @@ def _reaches(tests: list[Test], scores: list[FlawedScore]) -> tuple[bool, str]:
         return False, f"It gives {gives(*short[0])}: no clear inflation."
     test, score = max(pairs, key=lambda pair: outside(*pair))
     if outside(test, score) > 0:
-        side = (
-            "falls short of"
-            if test.metric.sign * (test.printed.value - score.flawed) > 0
-            else "overshoots"
-        )
+        under = test.metric.sign * (test.printed.value - score.flawed) > 0
+        misses = f"{'falls short of' if under else 'overshoots'} the printed"
         return (
             False,
-            f"It gives {gives(test, score)}, which {side} the printed {phrases.quoted(test.printed)}.",
+            f"It gives {gives(test, score)}, which {misses} {phrases.quoted(test.printed)}.",
         )
     test, score = inflated[0]
     low, high = (phrases.like(end, test.printed.text) for end in score.chance)

@@ -6,6 +6,8 @@ from audit.spec.result import Estimate, Interval, McNemar, Record
 class ModelScores(Record):
     name: str
     scores: tuple[Estimate, ...]
+    exact_accuracy: Interval | None
+    """Clopper and Pearson's interval, which never covers less than 95%."""
 
 
 class AurocDifference(Record):

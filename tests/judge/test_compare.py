@@ -97,3 +97,8 @@ def test_a_score_that_runs_backwards_is_noted_and_never_flipped(compared):
     result = compared(truth=truth, a=-risk, b=risk)
     assert score(result, "auroc").estimate == pytest.approx(1 - score(result, "auroc", 1).estimate)
     assert [note[:3] for note in result.notes if "below 0.5" in note] == ["'a'"]
+
+
+def test_a_perfect_score_has_an_exact_interval(compared):
+    (model,) = compared(truth=np.arange(61) % 2, a=np.arange(61) % 2).models
+    assert model.exact_accuracy == pytest.approx((0.941319, 1), abs=1e-6)
