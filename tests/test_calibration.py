@@ -23,6 +23,11 @@ def test_every_paper_is_audited_to_the_end(records):
     assert [r.failure for r in records if r.failure] == []
 
 
+def test_a_holdout_that_would_starve_smote_of_rows_is_no_error():
+    record = trial(1, 691)
+    assert (record.scenario, record.split, record.failure) == ("rare class", "holdout", None)
+
+
 def test_honest_papers_of_every_kind_of_split_are_not_accused(records):
     honest = rates.honest(records)
     assert {r.split for r in honest} == {"holdout", "kfold", "leave_one_out", "fixed", "external"}

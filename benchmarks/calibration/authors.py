@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any, TypeAlias
 
 import numpy as np
+from imblearn.over_sampling import SMOTE
 from imblearn.pipeline import Pipeline
 from sklearn import metrics as sk
 from sklearn import model_selection as ms
@@ -30,6 +31,11 @@ class Method:
     steps: tuple[Any, ...]
     grid: Mapping[str, list[Any]] = field(default_factory=dict)
     """Settings of the last step, to be chosen by accuracy."""
+
+    @property
+    def least_in_a_class(self) -> int:
+        """SMOTE needs neighbours. A run that can't be fitted has no score."""
+        return max((s.k_neighbors + 1 for s in self.steps if isinstance(s, SMOTE)), default=0)
 
     def fit(self, rows: Cohort, seed: int) -> Any:
         steps = [clone(step) for step in self.steps]
@@ -101,6 +107,8 @@ class Experiment:
     def _once(self, seed: int, on_train: bool) -> Array:
         folds = []
         for train, test in self.design.splits(self.cohort, seed):
+            if np.bincount(self.cohort.y[train]).min() < self.method.least_in_a_class:
+                return np.full(len(self.scorers), np.nan)
             model = self.method.fit(self.cohort.take(train), seed)
             folds.append(self._answers(model, self.cohort.take(train if on_train else test)))
         if self.design.pooled:

@@ -25,7 +25,7 @@ def draw(records: Records, path: Path) -> None:
         _panel(right, records, sds, (0, 1, 2, 3, 5, 10))
         left.set(xlabel="Inflation, points", ylabel="Papers flagged, %")
         right.set(xlabel="Inflation beyond the margin, in SDs of the chance range")
-        right.legend(loc="lower right", frameon=False)
+        left.legend(loc="lower right", frameon=False)
         figure.savefig(path, metadata={"Date": None})
 
 

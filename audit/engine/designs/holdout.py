@@ -1,8 +1,9 @@
 """A random holdout, stated or assumed."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import chain
 from math import sqrt
 
 import numpy as np
@@ -23,6 +24,9 @@ from audit.stats.predictions import Predictions
 
 _SAME_SIZE = 0.05
 _MUCH_SMALLER = 0.85
+_ROWS_OF_A_CLASS = 6
+"""What SMOTE needs by default. Fewer will do where a stratified split would have fewer too."""
+_REDRAWS = 20
 
 
 class Holdout(Design):
@@ -77,13 +81,27 @@ class Holdout(Design):
             return f"no split is stated, so a {UNSTATED_SHARE} share is assumed: {text}"
         return text
 
+    def _trainable(self, draw: Callable[[int], Split], *purpose: object) -> Split:
+        """Draw again where luck starves a rare class of training rows. A sampler can't be fitted
+        on such a split, so no paper's score comes from one."""
+        y = self.table.y
+        least = np.minimum(_ROWS_OF_A_CLASS, np.bincount(y) * self.train_rows // len(y))
+        first = derive_seed(*purpose)
+        for seed in chain([first], (derive_seed(first, again) for again in range(_REDRAWS))):
+            split = draw(seed)
+            if (np.bincount(y[split.train], minlength=len(least)) >= least).all():
+                return split
+        return draw(first)
+
     def _limited(self, split: Split) -> Split:
-        if not self._subsamples:
-            return split
         patient = self.table.patient
-        shuffled = splits.shuffle_patients(split.train, patient, derive_seed(split.seed, "train"))
-        kept = splits.whole_patients(shuffled, patient, self.train_rows)
-        return Split(np.sort(kept), split.test, split.seed)
+
+        def subsample(seed: int) -> Split:
+            shuffled = splits.shuffle_patients(split.train, patient, seed)
+            kept = splits.whole_patients(shuffled, patient, self.train_rows)
+            return Split(np.sort(kept), split.test, split.seed)
+
+        return self._trainable(subsample, split.seed, "train") if self._subsamples else split
 
     def outer(self, repeat: int) -> list[Split]:
         return [self._limited(split) for split in super().outer(repeat)]
@@ -92,8 +110,8 @@ class Holdout(Design):
         if self._folds_are_real_runs:
             repeat, fold = divmod(index, self.folds)
             return [self._limited(super().outer(repeat)[fold])]
-        seed = derive_seed(self.seed, "holdout", index)
-        return [self._limited(splits.holdout(self.table.patient, max(self.sizes), seed))]
+        draw = partial(splits.holdout, self.table.patient, max(self.sizes))
+        return [self._limited(self._trainable(draw, self.seed, "holdout", index))]
 
     def stages(self, recipe: Recipe) -> tuple[int, ...]:
         if self._folds_are_real_runs:
