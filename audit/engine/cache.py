@@ -37,7 +37,7 @@ def fingerprint() -> str:
 
 
 class Cache:
-    """An entry is a checksum and then a NumPy archive, which is never unpickled."""
+    """An entry is a checksum, a line of array names, a line of facts, and the arrays as .npy."""
 
     def __init__(self, root: Path, reference: bool) -> None:
         self.folder = root / "folds" / f"{fingerprint()}{'-reference' if reference else ''}"
@@ -58,13 +58,16 @@ class Cache:
         checksum, archive = entry[:_CHECKSUM_BYTES], entry[_CHECKSUM_BYTES:]
         if checksum != _checksum(key, archive):
             return None
-        arrays = dict(np.load(io.BytesIO(archive), allow_pickle=False))
-        return Outcome(Facts.model_validate_json(arrays.pop("facts").tobytes()), arrays)
+        stream = io.BytesIO(archive)
+        names, facts = stream.readline().decode().split(), stream.readline()
+        arrays = {name: np.load(stream, allow_pickle=False) for name in names}
+        return Outcome(Facts.model_validate_json(facts), arrays)
 
     def put(self, key: str, outcome: Outcome) -> None:
         archive = io.BytesIO()
-        facts = np.frombuffer(outcome.facts.model_dump_json().encode(), dtype=np.uint8)
-        np.savez(archive, allow_pickle=False, facts=facts, **outcome.arrays)
+        archive.write(f"{' '.join(outcome.arrays)}\n{outcome.facts.model_dump_json()}\n".encode())
+        for array in outcome.arrays.values():
+            np.save(archive, array, allow_pickle=False)
         # A rename is atomic, so neither a kill nor a second run can leave half an entry.
         handle, temporary = tempfile.mkstemp(dir=self.folder, suffix=".part")
         with os.fdopen(handle, "wb") as file:

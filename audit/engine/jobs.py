@@ -64,17 +64,7 @@ class Search(Job):
     tuning: Tuning
 
     def details(self) -> object:
-        # `positive` is in the rows already. A space's values may be steps, so they bring code.
-        tune = self.tuning.tune
-        changed = (
-            with_settings(self.steps, {key: value})
-            for key, values in tune.space.items()
-            if isinstance(values, list)
-            for value in values
-            if isinstance(value, str | dict | list)
-        )
-        code = sorted({plug_in_fingerprint(step.name) for steps in changed for step in walk(steps)})
-        return tune.model_dump(exclude={"positive"}), code
+        return self.tuning.identity
 
     @property
     def fits(self) -> int:

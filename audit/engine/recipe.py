@@ -7,8 +7,9 @@ from typing import Any
 
 from audit.errors import InputError
 from audit.methods import building
+from audit.methods.registry import plug_in_fingerprint
 from audit.methods.search import Budget, Choice, Dimension, IntRange, RealRange, planned_trials
-from audit.methods.steps import Step, Steps, map_steps, owner, read_steps, with_settings
+from audit.methods.steps import Step, Steps, map_steps, owner, read_steps, walk, with_settings
 from audit.spec.method import Range, Tune
 from audit.spec.paper import Paper, Setting
 
@@ -32,6 +33,13 @@ class Tuning:
     @property
     def budget(self) -> Budget:
         return Budget(self.tune.trials, self.tune.population, self.tune.generations)
+
+    @cached_property
+    def identity(self) -> str:
+        """For cache keys. `positive` is in the rows already; a candidate may bring a plug-in."""
+        changed = (with_settings(self.steps, {key: value}) for key, value in _candidates(self.tune))
+        code = sorted({plug_in_fingerprint(step.name) for steps in changed for step in walk(steps)})
+        return repr((self.tune.model_dump(exclude={"positive"}), code))
 
     @cached_property
     def fits(self) -> int:

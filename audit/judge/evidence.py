@@ -122,10 +122,12 @@ def _mcnemar(a: Predictions, b: Predictions) -> McNemar:
 
 
 def _median_delong(pairs: Sequence[tuple[list[Predictions], list[Predictions]]]) -> float | None:
+    if pairs[0][0][0].n_classes > 2:
+        return None
     p_values = []
     for pair in pairs:
         a, b = (_one_row_each(pooled_for(METRICS["auroc"], folds)) for folds in pair)
-        if a.n_classes > 2 or np.bincount(a.truth, minlength=2).min() < 2:
+        if np.bincount(a.truth, minlength=2).min() < 2:
             return None
         p_values.append(delong(a.truth == 1, a.score[:, 1], b.score[:, 1]).p)
     return float(np.median(p_values))

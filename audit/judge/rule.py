@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -47,16 +48,16 @@ class Test:
     def _p(self, chance: Chance) -> float:
         return float(chance.reaches(np.array([self.bar]))[0])
 
-    @property
+    @cached_property
     def kindest(self) -> Chance:
         sign = self.metric.sign
         return max(self.chances, key=lambda c: (self._meets(c), self._p(c), sign * c.mean))
 
-    @property
+    @cached_property
     def met(self) -> bool:
         return self._meets(self.kindest)
 
-    @property
+    @cached_property
     def p(self) -> float:
         return max(map(self._p, self.chances))
 
@@ -81,7 +82,7 @@ class Ruling:
     def defined(self) -> list[Test]:
         return [test for test in self.tests if test.chances]
 
-    @property
+    @cached_property
     def adjusted(self) -> list[float]:
         """Holm over the claim's scores, then Bonferroni over the file's claims."""
         return [min(1.0, p * self.family) for p in holm([test.p for test in self.defined])]

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Protocol
 
 import numpy as np
 from scipy import special, stats
 
-from audit.stats.arrays import Floats
+from audit.stats.arrays import Floats, Ints
 from audit.stats.intervals import ALPHA, Interval, Z, central, clip, union
 from audit.stats.metrics import Metric
 from audit.stats.predictions import Predictions
@@ -143,6 +144,21 @@ def resolution(metric: Metric, p: Predictions) -> float:
     return float(np.nan_to_num(np.abs(metric.of_matrix(np.array(moved)) - metric.of(p))).max())
 
 
+@lru_cache(maxsize=6)
+def _rows_before(repeats: tuple[tuple[int, ...], ...], draws: int, seed: int) -> list[Ints]:
+    """Draws × patients for each repeat: the rows ahead of a patient in a random order.
+
+    `repeats` holds each patient's number of rows. Every metric and method meets the same orders.
+    """
+    rng = np.random.default_rng(seed)
+    found: list[Ints] = []
+    for rows in map(np.array, repeats):
+        order = rng.random((-(-draws // len(repeats)), len(rows))).argsort(axis=1)
+        found.append(np.empty(order.shape, dtype=np.int32))
+        np.put_along_axis(found[-1], order, rows[order].cumsum(axis=1) - rows[order], axis=1)
+    return found
+
+
 def draw_holdouts(
     metric: Metric, repeats: Sequence[Predictions], sizes: Sequence[int], averaged: int, seed: int
 ) -> Floats:
@@ -150,15 +166,12 @@ def draw_holdouts(
 
     Several sizes are nested samples whose scores are averaged. Undefined scores are left out.
     """
-    rng = np.random.default_rng(seed)
     draws = int(np.clip(_DRAWN_CELLS // len(repeats[0].truth), 300, 4000))
+    patients = [np.unique(r.patient, return_inverse=True, return_counts=True)[1:] for r in repeats]
+    orders = _rows_before(tuple(tuple(rows.tolist()) for _, rows in patients), draws, seed)
     drawn = []
-    for repeat in repeats:
-        _, patient, rows = np.unique(repeat.patient, return_inverse=True, return_counts=True)
-        order = rng.random((-(-draws // len(repeats)), len(rows))).argsort(axis=1)
-        rows_before = np.empty(order.shape)
-        np.put_along_axis(rows_before, order, rows[order].cumsum(axis=1) - rows[order], axis=1)
-        scores = [metric.of_draws(repeat, 1.0 * (rows_before < n)[:, patient]) for n in sizes]
+    for repeat, (patient, _), before in zip(repeats, patients, orders, strict=True):
+        scores = [metric.of_draws(repeat, 1.0 * (before < n)[:, patient]) for n in sizes]
         drawn.append(np.mean(scores, axis=0))
     values: Floats = np.concatenate(drawn)
     values = values[np.isfinite(values)]

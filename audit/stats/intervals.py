@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from scipy import stats
@@ -84,7 +85,12 @@ def bootstrap_weights(patient: Ints, share: float) -> Floats:
     """Draws × rows, from the Bayesian bootstrap over patients (Rubin 1981)."""
     patient = np.unique(patient, return_inverse=True)[1]
     draws = int(np.clip(_BOOTSTRAP_CELLS // len(patient), 200, _DRAWS))
-    return np.random.default_rng(0).gamma(share, size=(draws, patient.max() + 1))[:, patient]
+    return _gamma_draws(share, draws, int(patient.max()) + 1)[:, patient]
+
+
+@lru_cache(maxsize=2)
+def _gamma_draws(shape: float, draws: int, patients: int) -> Floats:
+    return np.random.default_rng(0).gamma(shape, size=(draws, patients))
 
 
 def count_interval(

@@ -37,7 +37,8 @@ class OnAnotherSample:
 
     def reaches(self, value: Floats) -> Floats:
         weights = special.softmax(-(_NODES**2) / 2)
-        return np.asarray(weights @ [self.within.reaches(value - self.sd * z) for z in _NODES])
+        shifted = value - self.sd * _NODES[:, None]
+        return np.asarray(weights @ self.within.reaches(shifted.ravel()).reshape(shifted.shape))
 
     def with_known_spread(self) -> "OnAnotherSample":
         return replace(self, within=self.within.with_known_spread())
