@@ -19,7 +19,8 @@ from benchmarks.timing import Row
 USUAL_ROWS = 4240
 """The size of Framingham, the largest table that a bundled paper's own claims rest on."""
 CARDIO = Data(dataset="cardio", target="cardio", positive=1)
-TUNE = {"by": "grid", "space": {"RandomForestClassifier.min_samples_leaf": [1, 5, 25]}}
+GRIDS = {"short": [1, 5, 25], "long": list(range(1, 13))}
+"""Leaf sizes to search. Starting the processes takes the same few seconds however long the work."""
 
 
 @dataclass(frozen=True)
@@ -31,31 +32,41 @@ class Usage:
 def measure() -> list[Row]:
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        usual, large = (_paper(folder, rows) for rows in (USUAL_ROWS, 10 * USUAL_ROWS))
-        tuned = _paper(folder, USUAL_ROWS, tune=TUNE)
+        usual, large = (_paper(folder, str(rows), rows) for rows in (USUAL_ROWS, 10 * USUAL_ROWS))
         _audit(usual, "--quick", "--no-cache", "--jobs", "1")  # compiles the kernels
-        one, again = _audit(tuned, "--jobs", "1"), _audit(tuned, "--jobs", "1")
-        two = _audit(tuned, "--no-cache", "--jobs", "2")
+        rows = [row for name in GRIDS for row in _cores_and_cache(folder, name)]
         small, big = (_audit(paper, "--no-cache", "--jobs", "1") for paper in (usual, large))
-    audit = f"tuned forest audit, {USUAL_ROWS} rows"
+    growth = big.seconds / small.seconds
+    scaling = Row(
+        f"forest audit, {10 * USUAL_ROWS} rows",
+        f"{USUAL_ROWS} rows",
+        big.seconds,
+        small.seconds,
+        "at most 15× the time, under 2 GB",
+        growth <= 15 and big.gigabytes < 2,
+        f"{growth:.1f}× the time; peak memory {big.gigabytes:.2f} GB",
+    )
+    return [*rows, scaling]
+
+
+def _cores_and_cache(folder: Path, name: str) -> list[Row]:
+    tune = {"by": "grid", "space": {"RandomForestClassifier.min_samples_leaf": GRIDS[name]}}
+    paper = _paper(folder, name, USUAL_ROWS, tune=tune)
+    one, again = (_audit(paper, "--jobs", "1").seconds for _ in range(2))
+    two = _audit(paper, "--no-cache", "--jobs", "2").seconds
+    work = f"{name} tuned forest audit"
     return [
-        Row(f"{audit}, two cores", "one core", two.seconds, one.seconds, "1.7×",
-            one.seconds / two.seconds >= 1.7),
-        Row(f"{audit}, again", "its first run", again.seconds, one.seconds, "20× or 5 s",
-            again.seconds <= max(5, one.seconds / 20)),
-        Row(f"forest audit, {10 * USUAL_ROWS} rows", f"{USUAL_ROWS} rows", big.seconds,
-            small.seconds, "at most 15× the time, under 2 GB",
-            big.seconds <= 15 * small.seconds and big.gigabytes < 2,
-            f"{big.seconds / small.seconds:.1f}× the time; peak memory {big.gigabytes:.2f} GB"),
-    ]  # fmt: skip
+        Row(f"{work}, two cores", "one core", two, one, "1.7×", one / two >= 1.7),
+        Row(f"{work}, again", "its first run", again, one, "20× or 5 s", again <= max(5, one / 20)),
+    ]
 
 
-def _paper(folder: Path, rows: int, **method: object) -> Path:
+def _paper(folder: Path, name: str, rows: int, **method: object) -> Path:
     table = load_table(CARDIO, Path())
     sample = np.random.default_rng(0).permutation(len(table.y))[:rows]
     frame = pd.DataFrame(table.X[sample], columns=table.columns).assign(y=table.y[sample])
     frame.to_csv(folder / f"{rows}.csv", index=False)
-    path = folder / f"{rows}-{len(method)}.yaml"
+    path = folder / f"{name}.yaml"
     content = {
         "format": 1,
         "id": "forest",
@@ -72,7 +83,7 @@ def _paper(folder: Path, rows: int, **method: object) -> Path:
 def _audit(paper: Path, *flags: str) -> Usage:
     """From the start of the process to its end, imports and report included."""
     command = [sys.executable, "-m", "audit", "run", paper, "--out", paper.parent / "out", *flags]
-    environment = {**os.environ, "AUDIT_CACHE_DIR": str(paper.parent / "cache")}
+    environment = {**os.environ, "AUDIT_CACHE_DIR": str(paper.with_suffix(".cache"))}
     start = time.perf_counter()
     process = subprocess.Popen(
         command, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
