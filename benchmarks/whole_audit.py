@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -54,9 +55,13 @@ def _cores_and_cache(folder: Path, name: str) -> list[Row]:
     paper = _paper(folder, name, USUAL_ROWS, tune=tune)
     one, again = (_audit(paper, "--jobs", "1").seconds for _ in range(2))
     two = _audit(paper, "--no-cache", "--jobs", "2").seconds
+    with ThreadPoolExecutor(2) as pool:
+        flags = ("--no-cache", "--jobs", "1")
+        pair = max(usage.seconds for usage in pool.map(lambda _: _audit(paper, *flags), range(2)))
+    ceiling = f"two separate one-core audits at once get {2 * one / pair:.2f}× from this machine"
     work = f"{name} tuned forest audit"
     return [
-        Row(f"{work}, two cores", "one core", two, one, "1.7×", one / two >= 1.7),
+        Row(f"{work}, two cores", "one core", two, one, "1.7×", one / two >= 1.7, ceiling),
         Row(f"{work}, again", "its first run", again, one, "20× or 5 s", again <= max(5, one / 20)),
     ]
 

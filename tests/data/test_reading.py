@@ -133,7 +133,7 @@ def test_columns_may_be_named_by_numbers(read):
         (b"\xd0\xcf\x11\xe0", "Save it as xlsx or CSV"),
         (workbook(train=ROWS, test=ROWS), "'train', 'test' each hold a table"),
     ],
-    ids=lambda value: ascii(value[:20]),
+    ids=lambda value: ascii(value[:20]) if isinstance(value, str) else "bytes",
 )
 def test_what_cannot_be_read_safely_is_refused_with_its_cause(read, content, message):
     with pytest.raises(InputError, match=message):
