@@ -4,6 +4,7 @@ LLVM vectorises simple loops unaided, but will not hold a tile of a matrix produ
 The vector here is LLVM's portable one, which it lowers to whatever the processor has.
 """
 
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
@@ -18,10 +19,9 @@ from audit.methods.stale_kernels import discard_stale_kernels
 discard_stale_kernels(Path(__file__).parent)
 
 # Kernels allocate nothing, so they can do without reference counts (`_nrt`), which cost an atomic
-# operation for each slice. No fastmath flag assumes finite values: divergence must show as NaN.
-_OPTIONS = {"cache": True, "nogil": True, "error_model": "numpy", "_nrt": False}
-kernel = njit(fastmath={"contract", "nsz"}, **_OPTIONS)
-reduction = njit(fastmath={"contract", "reassoc"}, **_OPTIONS)  # a sum vectorises only if reordered
+# operation for each slice. No fastmath: it lets each processor round in its own way, and training
+# amplifies a last bit into points of accuracy.
+kernel = njit(cache=True, nogil=True, error_model="numpy", _nrt=False)
 
 ZERO, ONE = np.float32(0), np.float32(1)  # a bare literal would widen the arithmetic to float64
 _TINY = np.float32(1e-16)  # a thousandth of its square is still a normal float32
@@ -53,6 +53,18 @@ def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 def _shuffle(builder: Any, a: Any, b: Any, lanes: list[int]) -> Any:
     mask = ir.Constant(ir.VectorType(ir.IntType(32), len(lanes)), lanes)
     return builder.shuffle_vector(a, b, mask)
+
+
+def _spread(builder: Any, value: Any) -> Any:
+    first = builder.insert_element(ir.Constant(_VECTOR, None), value, cgutils.int32_t(0))
+    return _shuffle(builder, first, first, [0] * LANES)
+
+
+def _add_product(builder: Any, total: Any, a: Any, b: Any) -> Any:
+    """Rounded once on every processor that has a fused multiply-add."""
+    kind = ir.FunctionType(_VECTOR, [_VECTOR] * 3)
+    fused = cgutils.get_or_insert_function(builder.module, kind, f"llvm.fmuladd.v{LANES}f32")
+    return builder.call(fused, [a, b, total])
 
 
 @intrinsic
@@ -88,11 +100,38 @@ def broadcast(_: Any, array: Any, index: Any) -> Any:
     """array[index] in every lane."""
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        value = builder.load(_address(context, builder, signature, args))
-        first = builder.insert_element(ir.Constant(_VECTOR, None), value, cgutils.int32_t(0))
-        return _shuffle(builder, first, first, [0] * LANES)
+        return _spread(builder, builder.load(_address(context, builder, signature, args)))
 
     return _vector(array, types.intp), build
+
+
+@intrinsic
+def subtract(_: Any, vector: Any, value: Any) -> Any:
+    """vector − value in every lane."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.fsub(args[0], _spread(builder, args[1]))
+
+    return _vector(vector, types.float32), build
+
+
+@intrinsic
+def add_product(_: Any, total: Any, a: Any, b: Any) -> Any:
+    """total + a * b, lane by lane."""
+    return _vector(total, a, b), lambda _, builder, __, args: _add_product(builder, *args)
+
+
+@intrinsic
+def grand_total(_: Any, vectors: Any) -> Any:
+    """The sum of all the lanes of four vectors."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        sums = _totals(builder, *cgutils.unpack_tuple(builder, args[0]))
+        return reduce(
+            builder.fadd, (builder.extract_element(sums, cgutils.int32_t(i)) for i in range(4))
+        )
+
+    return types.float32(vectors), build
 
 
 @intrinsic
@@ -104,9 +143,7 @@ def add_outer(_: Any, tile: Any, left: Any, right: Any) -> Any:
         # Finishing with each of `right` in turn lets a 3 × 4 tile work in AVX2's 16 registers.
         for j, b in enumerate(cgutils.unpack_tuple(builder, args[2])):
             for i, a in enumerate(cgutils.unpack_tuple(builder, args[1])):
-                product = builder.fmul(a, b, flags=["contract"])
-                old = builder.extract_value(result, [i, j])
-                new = builder.fadd(old, product, flags=["contract"])
+                new = _add_product(builder, builder.extract_value(result, [i, j]), a, b)
                 result = builder.insert_value(result, new, [i, j])
         return result
 

@@ -3,24 +3,31 @@
 `live` masks the batch's padding out of every statistic, and `count` is the number of real values.
 """
 
+from typing import Any
+
 import numpy as np
 
-from audit.methods.network.compiler import ONE, ZERO, kernel, reduction
-from audit.methods.network.layout import Floats
+from audit.methods.network.compiler import (
+    LANES,
+    ONE,
+    ZERO,
+    add_product,
+    grand_total,
+    kernel,
+    load,
+    subtract,
+    zeros,
+)
+from audit.methods.network.layout import BLOCK, Floats
 
 _EPSILON = np.float32(1e-5)
 
 
-@reduction
+@kernel
 def measure(sums: Floats, live: Floats, count: np.float32) -> tuple[np.float32, np.float32]:
     """The mean and 1/SD, in two passes: one would lose a small variance beside a large mean."""
-    mean = squares = ZERO
-    for i in range(len(sums)):
-        mean += live[i] * sums[i]
-    mean /= count
-    for i in range(len(sums)):
-        deviation = sums[i] - mean
-        squares += live[i] * deviation * deviation
+    mean = total(sums, live) / count
+    squares = _weighted_sum(sums, mean, np.bool_(True), live)
     return mean, ONE / np.sqrt(squares / count + _EPSILON)
 
 
@@ -30,12 +37,9 @@ def rescale(sums: Floats, gain: np.float32, shift: np.float32, out: Floats) -> N
         out[i] = gain * sums[i] + shift
 
 
-@reduction
-def total(deltas: Floats) -> np.float32:
-    result = ZERO
-    for i in range(len(deltas)):
-        result += deltas[i]
-    return result
+@kernel
+def total(values: Floats, live: Floats) -> np.float32:
+    return np.float32(_weighted_sum(values, ZERO, np.bool_(False), live))
 
 
 @kernel
@@ -49,16 +53,32 @@ def normalise_backward(
 ) -> tuple[np.float32, np.float32]:
     """Carry `deltas` back to the sums, and return the gradients of the scale and the shift."""
     mean, precision = moments[0], moments[1]
-    by_scale, by_shift = precision * _centred_dot(sums, mean, deltas), total(deltas)
+    by_scale = precision * _weighted_sum(sums, mean, np.bool_(False), deltas)
+    by_shift = total(deltas, live)
     gain, slope, offset = scale * precision, precision * by_scale / count, by_shift / count
     for i in range(len(sums)):
         deltas[i] = live[i] * gain * (deltas[i] - offset - slope * (sums[i] - mean))
     return by_scale, by_shift
 
 
-@reduction
-def _centred_dot(sums: Floats, mean: np.float32, deltas: Floats) -> np.float32:
-    result = ZERO
-    for i in range(len(sums)):
-        result += (sums[i] - mean) * deltas[i]
-    return result
+@kernel
+def _weighted_sum(
+    values: Floats, centre: np.float32, squared: np.bool_, weights: Floats
+) -> np.float32:
+    """Σ weights · (values − centre), or of its square, in one order whatever the processor."""
+    a = b = c = d = zeros()
+    for at in range(0, len(values), BLOCK):
+        a = add_product(a, _term(values, at, centre, squared), load(weights, at))
+        at += LANES
+        b = add_product(b, _term(values, at, centre, squared), load(weights, at))
+        at += LANES
+        c = add_product(c, _term(values, at, centre, squared), load(weights, at))
+        at += LANES
+        d = add_product(d, _term(values, at, centre, squared), load(weights, at))
+    return np.float32(grand_total((a, b, c, d)))
+
+
+@kernel
+def _term(values: Floats, at: int, centre: np.float32, squared: np.bool_) -> Any:
+    deviation = subtract(load(values, at), centre)
+    return add_product(zeros(), deviation, deviation) if squared else deviation

@@ -111,7 +111,7 @@ def _backward(
                     sums[own], batch.live, count, moments[unit], parameters[scale], deltas[own]
                 )
             else:
-                gradient[shift] = total(deltas[own])
+                gradient[shift] = total(deltas[own], batch.live)
         wiring = network.sources if layer.convolves else network.one_cell
         x = batch.values[depth]
         correlate(deltas, wiring, x, gradient[layer.weights :], inputs, units, width)
@@ -150,7 +150,8 @@ def _cross_entropy(network: Network, batch: Batch, labels: Indices, rows: Indice
         for c in range(classes):
             top = max(top, logits[c])
         for c in range(classes):
-            deltas[c] = flush(np.exp(logits[c] - top))
+            # Maths libraries differ in the last bit, which rounding from float64 hides.
+            deltas[c] = flush(np.float32(np.exp(np.float64(logits[c] - top))))
             mass += deltas[c]
         for c in range(classes):
             deltas[c] = (deltas[c] / mass - (ONE if c == label else ZERO)) / len(rows)
