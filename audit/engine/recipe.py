@@ -63,7 +63,9 @@ class Recipe:
 
     def settled(self, settings: Settings) -> Steps:
         """The steps with a search's choice, which is about the steps that it scored."""
-        searched = len(self.tuning.steps) if self.tuning else 0
+        if not self.tuning:
+            return self.steps
+        searched = len(self.tuning.steps)
         return with_settings(self.steps[:searched], settings) + self.steps[searched:]
 
     def without(self, positions: set[int]) -> "Recipe":

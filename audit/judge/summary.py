@@ -46,6 +46,10 @@ _ABOUT_FINDING: dict[FindingCode, str] = {
     "target_leak": "Which columns were inputs? One of them all but determines the target.",
     "invalid_parameter": "Could you share the settings as they were passed to the library?",
 }
+_TALLIED: dict[Verdict, str] = {
+    "depends_on_reading": "depending on the reading",
+    "error": "in error",
+}
 _TABLES = {"information_gain": "information gains", "vif": "VIFs", "rank": "ranks"}
 
 
@@ -108,7 +112,7 @@ def of_paper(
             else "Where it does not reproduce, none of the flaws that we tried gives it either."
         )
     counts = Counter(claim.verdict for claim in claims)
-    tally = [f"{counts[v]} {v.replace('_', ' ')}" for v in VERDICTS if counts[v]]
+    tally = [f"{counts[v]} {_TALLIED.get(v) or v.replace('_', ' ')}" for v in VERDICTS if counts[v]]
     if len(claims) > 1 and tally:
         tally += [f"{counts[None]} checked without a re-run"] * bool(counts[None])
         sentences.append(f"Of {len(claims)} claims: {', '.join(tally)}.")

@@ -44,6 +44,8 @@ class Metric:
 
     def of(self, p: Predictions) -> float:
         """NaN where the metric is undefined; `undefined_when` gives the reason."""
+        if self.needs == "labels":
+            return float(self.of_matrix(p.matrix()))
         return float(self.of_draws(p, np.ones((1, len(p.truth))))[0])
 
     def after(self, change: Callable[[Predictions], Predictions]) -> "Metric":

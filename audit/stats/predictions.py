@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.sparse import csc_array
 from scipy.stats import rankdata
 
 from audit.stats.arrays import Bools, Floats, Ints
@@ -40,13 +41,17 @@ class Predictions:
 
     def matrices(self, weights: Floats) -> Floats:
         """One confusion matrix, indexed [truth, predicted], for each row of weights."""
-        k = self.n_classes
-        cells = self.truth * k + self.label
-        counts = [np.bincount(cells, row, k * k) for row in weights]
-        return np.array(counts, dtype=float).reshape(-1, k, k)
+        k, n = self.n_classes, len(self.truth)
+        in_cell = csc_array((np.ones(n), self._cells, np.arange(n + 1)), shape=(k * k, n))
+        return np.asarray(in_cell @ weights.T).T.reshape(-1, k, k)
 
     def matrix(self) -> Floats:
-        return np.asarray(self.matrices(np.ones((1, len(self.truth))))[0])
+        k = self.n_classes
+        return np.bincount(self._cells, minlength=k * k).astype(float).reshape(k, k)
+
+    @property
+    def _cells(self) -> Ints:
+        return self.truth * self.n_classes + self.label
 
     def take(self, rows: Ints) -> "Predictions":
         probability = None if self.probability is None else self.probability[rows]

@@ -16,10 +16,7 @@ from audit.engine.rows import Rows
 from audit.spec.data import Protocol
 from audit.splits import Split, derive_seed
 from audit.stats.chance import Chance, Predicted, resolution
-from audit.stats.folds import (
-    cross_validation_interval,
-    estimate_of,
-)
+from audit.stats.folds import cross_validation_interval, estimate_of
 from audit.stats.intervals import Interval
 from audit.stats.metrics import Metric
 from audit.stats.predictions import Predictions, pool

@@ -1,7 +1,7 @@
 """A random holdout, stated or assumed."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from itertools import chain
 from math import sqrt
@@ -15,10 +15,7 @@ from audit.errors import InputError
 from audit.spec.data import UNSTATED_SHARE
 from audit.splits import Split, derive_seed
 from audit.stats.chance import Chance, Drawn, Predicted, draw_holdouts, resolution
-from audit.stats.folds import (
-    mean_of_defined,
-    pooled_for,
-)
+from audit.stats.folds import mean_of_defined, pooled_for
 from audit.stats.metrics import Metric
 from audit.stats.predictions import Predictions
 
@@ -29,7 +26,10 @@ _ROWS_OF_A_CLASS = 6
 _REDRAWS = 20
 
 
+@dataclass(frozen=True, eq=False)
 class Holdout(Design):
+    _subsampled: dict[str, Split] = field(default_factory=dict, init=False)
+
     @cached_property
     def sizes(self) -> tuple[int, ...]:
         stated = self.protocol.test_sizes(round(len(self.table.y) / self.scale))
@@ -101,7 +101,11 @@ class Holdout(Design):
             kept = splits.whole_patients(shuffled, patient, self.train_rows)
             return Split(np.sort(kept), split.test, split.seed)
 
-        return self._trainable(subsample, split.seed, "train") if self._subsamples else split
+        if not self._subsamples:
+            return split
+        if split.digest not in self._subsampled:
+            self._subsampled[split.digest] = self._trainable(subsample, split.seed, "train")
+        return self._subsampled[split.digest]
 
     def outer(self, repeat: int) -> list[Split]:
         return [self._limited(split) for split in super().outer(repeat)]

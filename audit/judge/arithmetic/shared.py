@@ -40,10 +40,19 @@ def check_shared_test_set(
                 f"The scores of {words.listed(map(repr, ids))} are each possible alone, but can't "
                 f"come from the same {rows}.{_needs({i: table[i] for i in ids}, designs)}"
             ),
-            questions=(f"Were {words.listed(map(repr, ids))} scored on the same test rows?",),
+            questions=(_question([claim for claim in claims if claim.id in ids]),),
         )
         results = dict.fromkeys(ids, result) | results
     return results
+
+
+def _question(claims: Sequence[Claim]) -> str:
+    """By method and place, since the authors don't know the claim file's ids."""
+    rows = words.listed(
+        f"{claim.method or claim.id} ({claim.where})" if claim.where else claim.method or claim.id
+        for claim in claims
+    )
+    return f"Are the scores of {rows} from the same test rows?"
 
 
 def _smallest_conflicts(

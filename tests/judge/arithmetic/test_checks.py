@@ -230,6 +230,16 @@ def test_rows_that_need_different_class_counts_cannot_share_a_test_set():
     assert "at most 924" in results["svm"].reason
 
 
+def test_the_authors_are_asked_about_methods_and_tables_not_claim_ids():
+    claims = [
+        claim.model_copy(update={"id": f"c{i}", "method": claim.id, "where": "Table 7"})
+        for i, claim in enumerate(rows("svm", "forest"))
+    ]
+    assert check_shared_test_set(claims, [PRIVATE])["c0"].questions == (
+        "Are the scores of svm (Table 7) and forest (Table 7) from the same test rows?",
+    )
+
+
 def test_rows_can_share_a_test_set_if_any_reading_allows_it():
     assert check_shared_test_set(rows("knn", "forest"), [PRIVATE]) == {}
     assert check_shared_test_set(rows("svm", "forest"), [PRIVATE, case(split="unstated")]) == {}
