@@ -99,13 +99,15 @@ class Workspace(NamedTuple):
     columns: Indices  # the columns that may be split on, shuffled in place
     cumulative: Floats  # [row]: running sum of the weights; empty when they are all equal
     draws: Indices  # [row]: how often the current tree drew it
+    paired_draws: Words  # [row]: of two classes, the draws in their class's half of a word
     scale: Floats  # [class]: the weight of one draw
-    rows: Indices  # the current tree's rows; each node owns a slice
+    rows: Indices  # [depth % 2, place]: the current tree's rows; each node owns a slice
     pending: Counts  # a stack of (node, start, stop, depth)
     pending_totals: Counts  # [place on the stack, class]: draws
     totals: Counts  # [class]: draws in the current node
     below: Counts  # [class]: draws left of the current cut
     histogram: Indices  # [rank × class]: draws, zero between uses
+    pairs: Words  # [rank]: sums of `paired_draws`, in place of `histogram` for binary Gini
     sizes: Indices  # [rank]: rows, zero between uses
     marks: Words  # a bit for each occupied rank, zero between uses
     marked_words: Words  # a bit for each word of `marks` in use, zero between uses
@@ -120,13 +122,15 @@ class Workspace(NamedTuple):
             columns=columns.astype(np.uint32),
             cumulative=np.empty(0) if equal else data.weights.cumsum(),
             draws=np.empty(n_rows, np.uint32),
+            paired_draws=np.empty(n_rows, np.uint64),
             scale=np.ones(data.n_classes),
-            rows=np.empty(n_rows, np.uint32),
+            rows=np.empty((2, n_rows), np.uint32),
             pending=np.empty((n_rows + 1, 4), np.int64),
             pending_totals=np.empty((n_rows + 1, data.n_classes), np.int64),
             totals=np.empty(data.n_classes, np.int64),
             below=np.empty(data.n_classes, np.int64),
             histogram=np.zeros(n_ranks * data.n_classes, np.uint32),
+            pairs=np.zeros(max(2, n_ranks), np.uint64),
             sizes=np.zeros(n_ranks, np.uint32),
             marks=np.zeros(n_ranks // 64 + 1, np.uint64),
             marked_words=np.zeros(n_ranks // 64**2 + 1, np.uint64),

@@ -181,7 +181,8 @@ class CompiledForest(ClassifierMixin, BaseEstimator):
         }
         validate_parameter_constraints(self._parameter_constraints, changed, type(self).__name__)
         if _is_plain(X) and _are_plain_labels(y, len(X)):
-            X, y = validate_data(self, X.astype(np.float32), y, skip_check_array=True)
+            X, self.n_features_in_ = X.astype(np.float32), X.shape[1]
+            self.__dict__.pop("feature_names_in_", None)
         else:
             X, y = validate_data(self, X, y, multi_output=True, **_ACCEPTED)
             check_classification_targets(y)
@@ -255,7 +256,9 @@ class CompiledForest(ClassifierMixin, BaseEstimator):
         self.classes_ = forest.classes_
 
     def _rows(self, X: Any) -> NDArray[np.float32]:
-        X = validate_data(self, X, reset=False, skip_check_array=_is_plain(X), **_ACCEPTED)
+        named = hasattr(self, "feature_names_in_")
+        if named or not _is_plain(X) or X.shape[1] != self.n_features_in_:
+            X = validate_data(self, X, reset=False, **_ACCEPTED)
         return np.array(X.toarray() if issparse(X) else X, np.float32, order="C")
 
 

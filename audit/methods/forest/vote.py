@@ -1,15 +1,13 @@
 """Kernels that send rows down the trees."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from audit.methods.forest.arrays import Floats, Trees
+from audit.methods.forest.compiler import kernel
 
 Rows = NDArray[np.float32]
 Node = np.uint32
-
-kernel = njit(cache=True, nogil=True, _nrt=False, forceinline=True)
 
 
 @kernel

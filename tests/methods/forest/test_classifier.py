@@ -2,6 +2,7 @@ import subprocess
 import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.sparse import csr_array
 from sklearn.datasets import make_classification
@@ -139,3 +140,13 @@ def test_importing_the_estimators_does_not_import_numba():
         "sys.exit('numba' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_arrays_that_skip_the_checks_still_meet_those_on_columns():
+    table, labels = np.eye(4), np.array([0, 0, 1, 1])
+    forest = CompiledForest(2).fit(pd.DataFrame(table, columns=list("abcd")), labels)
+    with pytest.warns(UserWarning, match="feature names"):
+        forest.predict(table)
+    assert not hasattr(forest.fit(table, labels), "feature_names_in_")
+    with pytest.raises(ValueError, match="expecting 4 features"):
+        forest.predict(table[:, :3])
