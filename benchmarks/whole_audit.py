@@ -5,7 +5,6 @@ import os
 import subprocess
 import sys
 import time
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -22,6 +21,8 @@ USUAL_ROWS = 4240
 CARDIO = Data(dataset="cardio", target="cardio", positive=1)
 GRIDS = {"short": [1, 5, 25], "long": list(range(1, 13))}
 """Leaf sizes to search. Starting the processes takes the same few seconds however long the work."""
+ROUNDS = 3
+"""The runs take turns, and the shortest of each counts: noise only ever adds time."""
 
 
 @dataclass(frozen=True)
@@ -52,16 +53,15 @@ def measure() -> list[Row]:
 
 def _cores_and_cache(folder: Path, name: str) -> list[Row]:
     tune = {"by": "grid", "space": {"RandomForestClassifier.min_samples_leaf": GRIDS[name]}}
-    paper = _paper(folder, name, USUAL_ROWS, tune=tune)
-    one, again = (_audit(paper, "--jobs", "1").seconds for _ in range(2))
-    two = _audit(paper, "--no-cache", "--jobs", "2").seconds
-    with ThreadPoolExecutor(2) as pool:
-        flags = ("--no-cache", "--jobs", "1")
-        pair = max(usage.seconds for usage in pool.map(lambda _: _audit(paper, *flags), range(2)))
-    ceiling = f"two separate one-core audits at once get {2 * one / pair:.2f}× from this machine"
+    rounds = []
+    for turn in range(ROUNDS):
+        paper = _paper(folder, f"{name}-{turn}", USUAL_ROWS, tune=tune)
+        runs = ("--jobs", "1"), ("--jobs", "1"), ("--no-cache", "--jobs", "2")
+        rounds.append([_audit(paper, *flags).seconds for flags in runs])
+    one, again, two = np.min(rounds, axis=0)
     work = f"{name} tuned forest audit"
     return [
-        Row(f"{work}, two cores", "one core", two, one, "1.7×", one / two >= 1.7, ceiling),
+        Row(f"{work}, two cores", "one core", two, one, "1.7×", one / two >= 1.7),
         Row(f"{work}, again", "its first run", again, one, "20× or 5 s", again <= max(5, one / 20)),
     ]
 
