@@ -68,6 +68,8 @@ class Flaw:
     """What the flawed protocol prints in each of the twin's runs."""
     refits: bool = True
     """False if it only re-reads leak-free runs, so that it can afford more of them."""
+    best_of: int = 1
+    """How many leak-free runs it takes the best of."""
 
 
 def flaws_for(design: Design, recipe: Recipe, metrics: Sequence[Metric]) -> Iterator[Flaw]:
@@ -105,7 +107,7 @@ def flaws_for(design: Design, recipe: Recipe, metrics: Sequence[Metric]) -> Iter
     )
     if design.averaged == 1:
         description = f"reporting the best of {SEEDS_TRIED} seeds"
-        yield Flaw("best_of_seeds", description, _best_of_seeds, refits=False)
+        yield Flaw("best_of_seeds", description, _best_of_seeds, refits=False, best_of=SEEDS_TRIED)
     for description, misread in _mixups(table, metrics):
         yield Flaw("metric_mixup", description, partial(_misread, misread), refits=False)
 

@@ -15,6 +15,7 @@ from audit.judge.rule import Test
 from audit.spec.claim import Claim
 from audit.spec.result import Explanation, FlawCode, FlawedScore
 from audit.stats.arrays import Floats
+from audit.stats.chance import spread_of_best
 from audit.stats.folds import mean_of_defined
 from audit.stats.intervals import ALPHA, Interval, clip, corrected_t
 from audit.stats.metrics import METRICS
@@ -79,7 +80,9 @@ def _try(case: Case, flaw: Flaw, twin: Twin) -> Plan[Explanation]:
     if (np.isfinite(flawed).sum(axis=0) < 2).any():
         return found.model_copy(update={"message": "It leaves some of the scores undefined."})
     tests = [Test(m, case.claim.printed[m.name], case.claim.allowance, ()) for m in twin.metrics]
-    scores = [_score(twin, test, leak_free[:, i], flawed[:, i]) for i, test in enumerate(tests)]
+    scores = [
+        _score(twin, flaw, test, leak_free[:, i], flawed[:, i]) for i, test in enumerate(tests)
+    ]
     reaches, message = _reaches(tests, scores)
     if reaches:
         try:
@@ -108,7 +111,7 @@ def _try(case: Case, flaw: Flaw, twin: Twin) -> Plan[Explanation]:
     )
 
 
-def _score(twin: Twin, test: Test, leak_free: Floats, flawed: Floats) -> FlawedScore:
+def _score(twin: Twin, flaw: Flaw, test: Test, leak_free: Floats, flawed: Floats) -> FlawedScore:
     metric, design = test.metric, twin.design
     values = flawed[np.isfinite(flawed)]
     # Where a leak-free score is undefined, a paper would print 0.
@@ -118,6 +121,8 @@ def _score(twin: Twin, test: Test, leak_free: Floats, flawed: Floats) -> FlawedS
     # It is to hold all of the claim's scores at once.
     z = stats.norm.isf(ALPHA / 2 / len(twin.metrics))
     spread = values.std(ddof=1) * np.sqrt(1 / design.averaged + 1 / len(values))
+    if flaw.best_of > 1:
+        spread = max(spread, spread_of_best(before, flaw.best_of))
     half = float(z * max(spread, design.spread_floor(metric, twin.runs[0]) / 2))
     mean = float(values.mean())
     return FlawedScore(

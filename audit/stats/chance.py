@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Protocol
 
 import numpy as np
@@ -122,6 +122,22 @@ class Predicted:
             return angle
         low, high = self.metric.limits
         return np.asarray(low + (high - low) * np.sin(np.clip(angle, 0, np.pi / 2)) ** 2)
+
+
+def spread_of_best(runs: Floats, tried: int) -> float:
+    """The SD of a prediction for the best of `tried` new runs like these, taken to be normal.
+
+    Resampling the runs would understate it, since that never beats the best of them.
+    """
+    mean, variance = _best_of_normals(tried)
+    # The best lies `mean` SDs above the runs' mean, and both of those are estimated.
+    return float(runs.std(ddof=1) * np.sqrt(variance + (1 + mean**2 / 2) / len(runs)))
+
+
+@cache
+def _best_of_normals(count: int) -> tuple[float, float]:
+    best = stats.order_statistic(stats.Normal(), r=count, n=count)
+    return float(best.mean()), float(best.variance())
 
 
 def resolution(metric: Metric, p: Predictions) -> float:

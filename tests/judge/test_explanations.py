@@ -9,7 +9,7 @@ from papers import KAGGLE, LOGISTIC, SERIAL, judged, noise, scores, write_table
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.feature_selection import SelectKBest
-from sklearn.model_selection import StratifiedKFold, cross_val_score
+from sklearn.model_selection import ShuffleSplit, StratifiedKFold, cross_val_score
 from sklearn.naive_bayes import GaussianNB
 
 EXPLAIN = replace(SERIAL, explain=True)
@@ -119,6 +119,28 @@ def test_tuning_on_the_test_set(tmp_path):
         tmp_path, {"accuracy": "70%"}, protocol, data=data, steps=["ExtraTreeClassifier"], tune=tune
     )
     assert {"tune_on_test", "best_of_seeds"} <= reaching(claim)
+
+
+def test_the_range_for_the_best_of_ten_seeds_holds_what_that_habit_prints(tmp_path):
+    held = []
+    for seed in range(8):
+        X, y = noise(200, 2, seed=seed)
+        X[:, 0] += 1.5 * y
+        splits = ShuffleSplit(200, test_size=40, random_state=seed)
+        printed = cross_val_score(GaussianNB(), X, y, cv=splits).reshape(-1, 10).max(axis=1)
+        claim = judged(
+            tmp_path,
+            replace(EXPLAIN, seed=seed),
+            data=write_table(tmp_path, X, y),
+            protocol={"split": "holdout", "test_rows": 40},
+            steps=["GaussianNB"],
+            claims=[scores(accuracy="100%")],
+            rerun={"repeats": 3},
+        )
+        (found,) = (e for e in claim.explanations if e.flaw == "best_of_seeds")
+        low, high = found.scores[0].chance
+        held.append(np.mean((low <= printed) & (printed <= high)))
+    assert np.mean(held) >= 0.9, held
 
 
 def test_scoring_the_training_rows(tmp_path):
