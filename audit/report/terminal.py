@@ -75,9 +75,7 @@ def summary_view(result: Result) -> RenderableType:
         rows.append(_title(_text(paper.id, "bold"), _verdict(claim)))
         score = pick.leading_score(claim)
         rows.append(_score(claim, score) if score else _indented(_text(claim.statement)))
-        gist = wording.dotted(
-            wording.consistent_with(claim.trials_where_refuted), wording.reading_note(claim.reading)
-        )
+        gist = wording.dotted(wording.cause_note(claim), wording.reading_note(claim.reading))
         said = filter(None, (wording.capital(gist), wording.tally(paper.claims)))
         rows += [_indented(_text(f"{sentence}.", "dim")) for sentence in said]
     rows += [_title(_text(name, "bold"), Text("pending")) for name in result.pending]

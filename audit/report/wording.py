@@ -201,6 +201,11 @@ def consistent_with(trials: Sequence[Explanation]) -> str:
     return f"consistent with {FLAWS[flaws[0]]}{others}" if flaws else ""
 
 
+def cause_note(claim: ClaimResult) -> str:
+    """For a row that shows the kindest reading: no flaw is named beside one that holds."""
+    return consistent_with(claim.trials_where_refuted) if claim.verdict == "not_reproduced" else ""
+
+
 def reading_note(reading: str | None) -> str:
     """Names a reading, unless it is the paper as stated."""
     return "" if reading in (None, AS_STATED) else f"reading: {reading}"

@@ -32,6 +32,18 @@ def test_at_80_columns_a_score_fits_one_line(result):
     assert "accuracy over 98.38% 78.1% (73.1–82.1) 67.1–87.1%" in rows
 
 
+def test_a_summary_names_no_flaw_beside_a_reading_that_holds(result):
+    paper = result.papers[1]
+
+    def summary(verdict):
+        claims = tuple(claim.model_copy(update={"verdict": verdict}) for claim in paper.claims)
+        papers = (paper.model_copy(update={"claims": claims}),)
+        return shown(terminal.summary_view(result.model_copy(update={"papers": papers})))
+
+    assert "Consistent with" in summary("not_reproduced")
+    assert "Consistent with" not in summary("depends_on_reading")
+
+
 def test_a_paper_has_its_numbers_reason_findings_explanation_and_legend(result):
     text = " ".join(shown(terminal.paper_view(result.papers[1], result.provenance)).split())
     for part in (

@@ -31,7 +31,7 @@ def glance(
     rows: list[Sequence[Line]] = []
     strips, shown = [], []
     for label, name, claim in claims:
-        verdict = (*badges(claim), aside(wording.consistent_with(claim.trials_where_refuted)))
+        verdict = (*badges(claim), aside(wording.cause_note(claim)))
         if score := pick.leading_score(claim):
             rows.append((name, verdict, *_figures(claim, score)))
             strips.append(strip(f"{label}: {wording.score_label(claim, score)}", score))
