@@ -19,7 +19,7 @@ _START, _END = "<!-- figures -->", "<!-- end of figures -->"
 def main() -> None:
     parser = argparse.ArgumentParser("python -m benchmarks.calibration", description=__doc__)
     parser.add_argument("--papers", type=int, default=1360, help="one in four is flawed")
-    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--seed", type=int, default=3)
     parser.add_argument("--jobs", type=int, default=-1, help="processes; all cores by default")
     parser.add_argument(
         "--records", type=Path, help="a folder to resume from; by default one for this code"
