@@ -12,6 +12,7 @@ from papers import SERIAL
 
 import audit
 from audit.cli import app
+from audit.report import pick
 from audit.spec.result import VERDICTS, FindingCode, FlawCode
 
 ROOT = Path(__file__).parents[1]
@@ -91,7 +92,7 @@ def test_the_readmes_findings_are_those_of_the_committed_report():
     readme = (ROOT / "README.md").read_text()
     assert len(result.papers) == 5 and not result.provenance.quick
     for paper in result.papers:
-        claim = next(claim for claim in paper.claims if claim.id == paper.headline)
+        claim = pick.headline(paper)
         score, found = claim.scores[0], "–"
         if score.interval:
             low, high = (100 * end for end in score.interval)

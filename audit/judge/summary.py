@@ -1,6 +1,5 @@
 """A paper in plain words: its statements, its summary, and questions for its authors."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from audit.engine.study import Case
@@ -8,13 +7,13 @@ from audit.judge import phrases
 from audit.judge.unfitted import Unfitted
 from audit.spec.claim import Claim
 from audit.spec.result import (
-    VERDICTS,
     ClaimResult,
     Finding,
     FindingCode,
     FlawCode,
     Score,
     Verdict,
+    verdict_counts,
 )
 from audit.stats.metrics import METRICS
 
@@ -45,10 +44,6 @@ _ABOUT_FINDING: dict[FindingCode, str] = {
     "inverted_labels": "Which label value did you take to mean disease?",
     "target_leak": "Which columns were inputs? One of them all but determines the target.",
     "invalid_parameter": "Could you share the settings as they were passed to the library?",
-}
-_TALLIED: dict[Verdict, str] = {
-    "depends_on_reading": "depending on the reading",
-    "error": "in error",
 }
 _TABLES = {"information_gain": "information gains", "vif": "VIFs", "rank": "ranks"}
 
@@ -111,10 +106,10 @@ def of_paper(
             if reaching
             else "Where it does not reproduce, none of the flaws that we tried gives it either."
         )
-    counts = Counter(claim.verdict for claim in claims)
-    tally = [f"{counts[v]} {_TALLIED.get(v) or v.replace('_', ' ')}" for v in VERDICTS if counts[v]]
+    tally = verdict_counts(claims)
     if len(claims) > 1 and tally:
-        tally += [f"{counts[None]} checked without a re-run"] * bool(counts[None])
+        if unjudged := sum(claim.verdict is None for claim in claims):
+            tally.append(f"{unjudged} checked without a re-run")
         sentences.append(f"Of {len(claims)} claims: {', '.join(tally)}.")
     if impossible := sum(claim.arithmetic == "inconsistent" for claim in claims):
         sentences.append(

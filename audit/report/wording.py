@@ -1,6 +1,5 @@
 """The words for verdicts, flaws and terms, shared by the page, the Markdown and the terminal."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -10,7 +9,6 @@ from audit.spec.claim import Matrix
 from audit.spec.gate import GateEntry, GateFinding, GateResult
 from audit.spec.paper import AS_STATED, Citation
 from audit.spec.result import (
-    VERDICTS,
     Arithmetic,
     ArithmeticResult,
     ClaimResult,
@@ -21,6 +19,7 @@ from audit.spec.result import (
     ReadingResult,
     Score,
     Verdict,
+    verdict_counts,
 )
 from audit.stats.metrics import METRICS
 
@@ -159,16 +158,11 @@ def byline(citation: Citation) -> str:
     )
 
 
-def _counted(verdict: Verdict) -> str:
-    unchanging = {"depends_on_reading": "depending on the reading", "error": "in error"}
-    return unchanging.get(verdict, OUTCOMES[verdict].label.lower())
-
-
 def tally(claims: Sequence[ClaimResult]) -> str:
     """Such as '5 claims: 3 reproduced, 1 lucky, 1 untestable'."""
-    counts = Counter(claim.verdict for claim in claims)
-    parts = [f"{counts[v]} {_counted(v)}" for v in VERDICTS if counts[v]]
-    parts += [f"{counts[None]} with no re-run"] if counts[None] else []
+    parts = verdict_counts(claims)
+    if unjudged := sum(claim.verdict is None for claim in claims):
+        parts.append(f"{unjudged} with no re-run")
     said = ": ".join(filter(None, (count(len(claims), "claim"), ", ".join(parts))))
     inconsistent = sum(claim.arithmetic == "inconsistent" for claim in claims)
     return f"{said}; {inconsistent} with inconsistent arithmetic" if inconsistent else said

@@ -3,6 +3,8 @@
 Scores are fractions. A value that doesn't exist is null, never NaN.
 """
 
+from collections import Counter
+from collections.abc import Iterable
 from typing import ClassVar, Literal, get_args
 
 from pydantic import BaseModel, ConfigDict
@@ -212,6 +214,13 @@ class ClaimResult(Record):
         """A lucky result needs no flaw to explain it, so summaries name none for it."""
         refuted = {r.reading for r in self.readings if r.verdict == "not_reproduced"}
         return [found for found in self.explanations if found.reading in refuted]
+
+
+def verdict_counts(claims: Iterable[ClaimResult]) -> list[str]:
+    """Such as ['3 reproduced', '1 lucky'], best first. Claims with no verdict are left out."""
+    counts = Counter(claim.verdict for claim in claims)
+    unchanging = {"depends_on_reading": "depending on the reading", "error": "in error"}
+    return [f"{counts[v]} {unchanging.get(v, v.replace('_', ' '))}" for v in VERDICTS if counts[v]]
 
 
 class ReadingNote(Record):
