@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from audit.api import check, dry_run, run, validate
     from audit.engine.options import Options
     from audit.errors import InputError
-    from audit.spec.result import Result
+    from audit.model.result import Result
 
 __all__ = ["InputError", "Options", "Result", "check", "dry_run", "run", "validate"]
 

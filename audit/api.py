@@ -7,6 +7,7 @@ from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
+from audit.claimfile.locate import Source, load_papers
 from audit.engine.cache import fingerprint, library_versions
 from audit.engine.export import out_of_fold
 from audit.engine.options import Options
@@ -14,10 +15,9 @@ from audit.engine.runner import Cost, Runner
 from audit.engine.study import Study
 from audit.errors import InputError
 from audit.judge.paper import judge_paper
+from audit.model.result import PaperResult, Provenance, Result
 from audit.report.export import export_files
 from audit.report.files import write_files, write_reports
-from audit.spec.locate import Source, load_papers
-from audit.spec.result import PaperResult, Provenance, Result
 
 Progress = Callable[[str, int, int], None]
 """Called with a paper's id, the fits that are done and those that are planned so far."""

@@ -5,7 +5,7 @@ from functools import partial
 
 from mlscorecheck.check.binary import check_1_testset_no_kfold
 
-from audit.judge.arithmetic import check_scores
+from audit.arithmetic import check_scores
 from benchmarks.timing import Row, best_of
 
 ROWS = 1733

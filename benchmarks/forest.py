@@ -10,7 +10,7 @@ from sklearn.model_selection import RepeatedStratifiedKFold
 
 from audit.data.table import Table, load_table
 from audit.methods.forest import CompiledForest
-from audit.spec.data import Data
+from audit.model.data import Data
 from benchmarks.timing import Row
 
 CLEVELAND = Data(dataset="cleveland", target="num", positive=[1, 2, 3, 4], missing="drop")

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from audit.data.table import load_table
-from audit.spec.data import Data
+from audit.model.data import Data
 from benchmarks.timing import Row
 
 USUAL_ROWS = 4240

@@ -4,7 +4,7 @@ from typing import get_args
 
 import pytest
 
-from audit.spec.result import FlawCode
+from audit.model.result import FlawCode
 from benchmarks.calibration import plot, rates, tables
 from benchmarks.calibration.papers import flaw_of
 from benchmarks.calibration.trial import Inflation, Measured, Record, trial

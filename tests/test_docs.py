@@ -12,8 +12,8 @@ from papers import SERIAL
 
 import audit
 from audit.cli import app
+from audit.model.result import VERDICTS, FindingCode, FlawCode
 from audit.report import pick
-from audit.spec.result import VERDICTS, FindingCode, FlawCode
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

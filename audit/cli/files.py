@@ -28,7 +28,7 @@ def new(
     ] = Path("claim.yaml"),
 ) -> None:
     """Start a claim file for a table."""
-    from audit.judge.starter import starter
+    from audit.draft import starter
 
     if out.exists():
         raise InputError(f"{out} exists already. Choose another name with --out.")
@@ -73,7 +73,7 @@ def list_(
 
 def _entries(topic: Topic) -> dict[str, str]:
     if topic == Topic.papers:
-        from audit.spec.locate import bundled_papers, load_papers
+        from audit.claimfile.locate import bundled_papers, load_papers
 
         papers = load_papers(list(bundled_papers().values()))
         return {paper.file.id: paper.file.paper.title for paper in papers}
@@ -85,14 +85,14 @@ def _entries(topic: Topic) -> dict[str, str]:
         from audit.stats.metrics import METRICS
 
         return {n: "" if m.average else ", ".join(m.aliases) for n, m in METRICS.items()}
-    from audit.methods.registry import step_origins
+    from audit.learners.registry import step_origins
 
     return dict(sorted(step_origins().items()))
 
 
 def schema() -> None:
     """Print the claim file's JSON Schema, for completion in an editor."""
-    from audit.spec.paper import ClaimFile
+    from audit.model.paper import ClaimFile
 
     show_json(ClaimFile.model_json_schema())
 

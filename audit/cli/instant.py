@@ -29,8 +29,8 @@ def scores(
     as_json: Json = False,
 ) -> None:
     """Can these printed scores exist together? Exits 1 if they are inconsistent."""
-    from audit.judge.arithmetic import check_scores
-    from audit.judge.known import known_datasets
+    from audit.arithmetic import check_scores
+    from audit.arithmetic.known import known_datasets
     from audit.report.terminal import arithmetic_view
 
     given = flags.pairs(printed, "accuracy=88.47%")
@@ -47,7 +47,7 @@ def data(
     as_json: Json = False,
 ) -> None:
     """Look in a table for copied rows, known datasets, hidden missing values and leaks."""
-    from audit.judge.findings import inspect_file
+    from audit.findings import inspect_file
     from audit.report.terminal import findings_view
 
     report = inspect_file(file, target, positive, groups)

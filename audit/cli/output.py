@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 from rich.console import Console, RenderableType
 
-from audit.report.text import plain
+from audit.report.escaping import plain
 
 FAILED, BAD_INPUT, UNFINISHED = 1, 2, 3
 

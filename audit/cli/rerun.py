@@ -16,7 +16,7 @@ from audit.engine.options import Options
 from audit.errors import InputError
 
 if TYPE_CHECKING:
-    from audit.spec.result import Result
+    from audit.model.result import Result
 
 
 @dataclass(frozen=True)
@@ -121,7 +121,7 @@ def check(
     out: flags.Out = None,
 ) -> None:
     """Audit one paper in the terminal. Exits 1 if a claim is not_reproduced or inconsistent."""
-    from audit.judge.gate import gate as judge_gate
+    from audit.gate import gate as judge_gate
     from audit.report.terminal import paper_view
 
     if Path(file).is_dir():
@@ -156,7 +156,7 @@ def gate(
     out: flags.Out = None,
 ) -> None:
     """Gate CI on the verdicts, or on nothing getting worse than in a baseline."""
-    from audit.judge import gate as gating
+    from audit import gate as gating
     from audit.report.files import check_junit, write_files
     from audit.report.junit import junit_xml
     from audit.report.markdown import step_summary

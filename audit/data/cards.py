@@ -4,9 +4,9 @@ from functools import cache
 from pathlib import Path
 
 from audit.data.files import require_regular
+from audit.model.card import Card
+from audit.model.document import read_document
 from audit.paths import bundled
-from audit.spec.card import Card
-from audit.spec.document import read_document
 
 
 def read_card(path: Path) -> Card:

@@ -13,9 +13,9 @@ from audit.data.files import read_bytes, sha256
 from audit.data.reading import parse
 from audit.data.sources import Access, fetch, locate, unavailable
 from audit.errors import DataUnavailable, InputError, suggestion
-from audit.spec.card import Card
-from audit.spec.data import Data
-from audit.spec.result import DataSource
+from audit.model.card import Card
+from audit.model.data import Data
+from audit.model.result import DataSource
 
 _ID_WORDS = {"id", "uid", "uuid", "pid", "mrn", "identifier", "patientid", "subjectid", "randid"}
 _ID_NAMES = {"patient", "subject", "participant"}

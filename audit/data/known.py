@@ -13,7 +13,7 @@ from audit.data.copies import equal_rows
 from audit.data.dataset import Dataset, open_file
 from audit.data.sources import Access, locate
 from audit.errors import InputError
-from audit.spec.card import Card
+from audit.model.card import Card
 
 LEAST_PATIENTS = 20
 TIMES_CHANCE = 10

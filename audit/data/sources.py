@@ -11,8 +11,8 @@ from tempfile import TemporaryDirectory
 from audit.data.cards import bundled_cards
 from audit.data.files import MAX_BYTES, read_bytes, sha256
 from audit.errors import DataUnavailable, InputError
+from audit.model.card import Card, Wheel
 from audit.paths import bundled, cache_dir
-from audit.spec.card import Card, Wheel
 
 CONNECT_SECONDS = 5
 DOWNLOAD_SECONDS = 120

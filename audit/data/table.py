@@ -14,8 +14,8 @@ from audit.data.overlap import same_records
 from audit.data.sources import DEFAULT_ACCESS, Access
 from audit.data.task import Task, choose
 from audit.errors import InputError, suggestion
-from audit.spec.data import Data
-from audit.spec.result import DataSource
+from audit.model.data import Data
+from audit.model.result import DataSource
 
 _BY_ROW = ("X", "y", "strata", "patient", "copy_of", "group", "row", "external")
 

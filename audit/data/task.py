@@ -19,7 +19,7 @@ from audit.data.copies import find_copies
 from audit.data.dataset import Dataset
 from audit.data.negatives import Negatives
 from audit.errors import InputError, suggestion
-from audit.spec.data import AnyOf, Data
+from audit.model.data import AnyOf, Data
 
 MAX_CLASSES = 100
 MAX_LEVELS = 1000

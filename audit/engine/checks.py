@@ -7,10 +7,10 @@ import numpy as np
 from audit.data.table import Table
 from audit.engine.recipe import Recipe
 from audit.errors import InputError
-from audit.methods.building import accepts_missing, classifies
-from audit.methods.registry import step_class
-from audit.methods.steps import walk
-from audit.spec.claim import Claim, Validation
+from audit.learners.building import accepts_missing, classifies
+from audit.learners.registry import step_class
+from audit.learners.steps import walk
+from audit.model.claim import Claim, Validation
 from audit.stats.metrics import metric
 
 

@@ -7,11 +7,11 @@ import numpy as np
 
 from audit.engine.outcome import Facts, Outcome
 from audit.engine.rows import Rows
-from audit.methods.building import build
-from audit.methods.chain import Training, apply, fit_last, fit_through, is_sampler
-from audit.methods.encoding import CategoryEncoder
+from audit.learners.building import build
+from audit.learners.chain import Training, apply, fit_last, fit_through, is_sampler
+from audit.learners.encoding import CategoryEncoder
+from audit.learners.steps import Step, Steps
 from audit.methods.forest import forest_mode
-from audit.methods.steps import Step, Steps
 from audit.splits import Split, derive_seed
 from audit.stats.arrays import Floats
 from audit.stats.predictions import Predictions

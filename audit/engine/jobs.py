@@ -12,9 +12,9 @@ from audit.engine.fitting import Fitter, predictions
 from audit.engine.outcome import Facts, Outcome
 from audit.engine.recipe import Tuning, fits_of
 from audit.engine.rows import Rows
-from audit.methods.registry import plug_in_fingerprint
-from audit.methods.search import Trial, search
-from audit.methods.steps import Steps, walk, with_settings
+from audit.engine.search import Trial, search
+from audit.learners.registry import plug_in_fingerprint
+from audit.learners.steps import Steps, walk, with_settings
 from audit.splits import Split, derive_seed, k_fold
 from audit.stats.folds import score_of_folds
 from audit.stats.metrics import metric

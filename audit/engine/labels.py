@@ -6,7 +6,7 @@ from typing import Any
 from audit.data.table import Table
 from audit.engine.recipe import Recipe, Settings, Tuning
 from audit.errors import InputError
-from audit.methods.steps import Step, map_steps
+from audit.learners.steps import Step, map_steps
 
 _KEYED_BY_CLASS = ("class_weight", "sampling_strategy")
 

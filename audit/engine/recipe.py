@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
+from audit.engine.search import Budget, Choice, Dimension, IntRange, RealRange, planned_trials
 from audit.errors import InputError
-from audit.methods import building
-from audit.methods.registry import plug_in_fingerprint
-from audit.methods.search import Budget, Choice, Dimension, IntRange, RealRange, planned_trials
-from audit.methods.steps import Step, Steps, map_steps, owner, read_steps, walk, with_settings
-from audit.spec.method import Range, Tune
-from audit.spec.paper import Paper, Setting
+from audit.learners import building
+from audit.learners.registry import plug_in_fingerprint
+from audit.learners.steps import Step, Steps, map_steps, owner, read_steps, walk, with_settings
+from audit.model.method import Range, Tune
+from audit.model.paper import Paper, Setting
 
 _QUICK_REPEATS = 3
 _QUICK_BUDGET = {"trials": 3, "population": 3, "generations": 2, "folds": 3}

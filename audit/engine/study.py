@@ -14,11 +14,11 @@ from audit.engine.labels import with_class_codes
 from audit.engine.options import Options
 from audit.engine.recipe import Recipe, resolve
 from audit.errors import DataUnavailable, InputError, suggestion
-from audit.methods.building import imputes
-from audit.methods.steps import walk
-from audit.spec.claim import Claim
-from audit.spec.data import Data
-from audit.spec.paper import Paper, Setting
+from audit.learners.building import imputes
+from audit.learners.steps import walk
+from audit.model.claim import Claim
+from audit.model.data import Data
+from audit.model.paper import Paper, Setting
 
 MAX_FITS = 20_000_000
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from audit.data.answers import Answers, read_answers
-from audit.spec.compare import AurocDifference, Cochran, Compared, ModelScores, Pair
-from audit.spec.result import Estimate, McNemar
+from audit.model.compare import AurocDifference, Cochran, Compared, ModelScores, Pair
+from audit.model.result import Estimate, McNemar
 from audit.stats.intervals import Z, clip, clopper_pearson, count_interval, wilson
 from audit.stats.metrics import METRICS, Metric
 from audit.stats.paired import cochran_q, delong, holm, mcnemar_of

@@ -8,7 +8,7 @@ from sklearn.metrics import roc_curve
 
 from audit.engine.designs import Design, Run, answers
 from audit.engine.recipe import Recipe
-from audit.spec.result import Baseline, Comparison, Curves, Estimate, McNemar, ReadingResult
+from audit.model.result import Baseline, Comparison, Curves, Estimate, McNemar, ReadingResult
 from audit.stats.folds import pooled_for
 from audit.stats.intervals import ALPHA, TTest, clip, corrected_t
 from audit.stats.metrics import METRICS, Metric

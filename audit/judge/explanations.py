@@ -6,20 +6,21 @@ from typing import get_args
 import numpy as np
 from scipy import stats
 
-from audit.engine.flaws import Flaw, Twin, flaws_for
 from audit.engine.nested import real_runs
 from audit.engine.plan import JobFailed, Plan, together
 from audit.engine.study import Case
-from audit.judge import evidence, phrases
+from audit.flaws.catalogue import Flaw, Twin, flaws_for
+from audit.judge import evidence
 from audit.judge.rule import Test
-from audit.spec.claim import Claim
-from audit.spec.result import Explanation, FlawCode, FlawedScore
+from audit.model.claim import Claim
+from audit.model.result import Explanation, FlawCode, FlawedScore
 from audit.stats.arrays import Floats
 from audit.stats.chance import spread_of_best
 from audit.stats.folds import mean_of_defined
 from audit.stats.intervals import ALPHA, Interval, clip, corrected_t
 from audit.stats.metrics import METRICS
 from audit.stats.printed import Printed
+from audit.text import like, quoted
 
 _SHUFFLED_RUNS = 10
 _LEAST_INFLATION = 0.005
@@ -99,7 +100,7 @@ def _try(case: Case, flaw: Flaw, twin: Twin) -> Plan[Explanation]:
                 for score, value in zip(scores, noise, strict=True)
             ]
             if (first := scores[0].shuffled) is not None:
-                on_noise = f"{tests[0].metric.label} {phrases.like(first, tests[0].printed.text)}"
+                on_noise = f"{tests[0].metric.label} {like(first, tests[0].printed.text)}"
                 message += f" With the labels shuffled by patient it gives {on_noise}."
     return found.model_copy(
         update={
@@ -142,7 +143,7 @@ def _reaches(tests: list[Test], scores: list[FlawedScore]) -> tuple[bool, str]:
         return _outside(test.printed, score.chance) - test.allowance
 
     def gives(test: Test, score: FlawedScore) -> str:
-        flawed, free = (phrases.like(v, test.printed.text) for v in (score.flawed, score.leak_free))
+        flawed, free = (like(v, test.printed.text) for v in (score.flawed, score.leak_free))
         return f"{test.metric.label} {flawed} against {free} leak-free"
 
     pairs = list(zip(tests, scores, strict=True))
@@ -158,11 +159,11 @@ def _reaches(tests: list[Test], scores: list[FlawedScore]) -> tuple[bool, str]:
         misses = f"{'falls short of' if under else 'overshoots'} the printed"
         return (
             False,
-            f"It gives {gives(test, score)}, which {misses} {phrases.quoted(test.printed)}.",
+            f"It gives {gives(test, score)}, which {misses} {quoted(test.printed)}.",
         )
     test, score = inflated[0]
-    low, high = (phrases.like(end, test.printed.text) for end in score.chance)
+    low, high = (like(end, test.printed.text) for end in score.chance)
     return True, (
         f"It gives {gives(test, score)}. Chance spreads that from {low} to {high}, which is "
-        f"consistent with the printed {phrases.quoted(test.printed)}."
+        f"consistent with the printed {quoted(test.printed)}."
     )

@@ -5,13 +5,13 @@ from typing import TypeVar
 
 from audit.engine.plan import Plan, together
 from audit.engine.study import Case, Source, Study
+from audit.findings import DataChecks
 from audit.judge import summary
 from audit.judge.explanations import closest_first, explain
-from audit.judge.findings import DataChecks
 from audit.judge.readings import JUDGES, across_readings, judge_reading, most_favourable
 from audit.judge.unfitted import Unfitted, check_claims, check_sources
-from audit.spec.base import Assumption
-from audit.spec.result import ClaimResult, DataSource, PaperResult, ReadingNote
+from audit.model.base import Assumption
+from audit.model.result import ClaimResult, DataSource, PaperResult, ReadingNote
 
 T = TypeVar("T")
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from audit.engine.designs import Design
 from audit.engine.plan import JobFailed, Plan, together
 from audit.engine.study import Case, text_columns
-from audit.judge import phrases
 from audit.judge.kinds import association, importances, ranking, scores, subset, validation
-from audit.spec.claim import Kind
-from audit.spec.paper import AS_STATED
-from audit.spec.result import VERDICTS, ReadingResult, Verdict
+from audit.model.claim import Kind
+from audit.model.paper import AS_STATED
+from audit.model.result import VERDICTS, ReadingResult, Verdict
 from audit.stats.metrics import METRICS
+from audit.text import listing
 
 Judge = Callable[[Case, Design], Plan[ReadingResult]]
 JUDGES: dict[Kind, Judge] = {
@@ -114,5 +114,5 @@ def _under(readings: Sequence[str]) -> str:
     others = [f"'{name}'" for name in readings if name != AS_STATED]
     parts = ["as stated"] * (AS_STATED in readings)
     if others:
-        parts.append(f"under the reading{'s' * (len(others) > 1)} {phrases.listing(others)}")
+        parts.append(f"under the reading{'s' * (len(others) > 1)} {listing(others)}")
     return " or ".join(parts)

@@ -6,13 +6,13 @@ from functools import cached_property
 
 import numpy as np
 
-from audit.judge import phrases
-from audit.spec.result import Score, Verdict
+from audit.model.result import Score, Verdict
 from audit.stats.chance import Chance
 from audit.stats.intervals import ALPHA
 from audit.stats.metrics import Metric
 from audit.stats.paired import holm
 from audit.stats.printed import Printed
+from audit.text import like, p_equals, quoted
 
 _PERFECT_ROUNDING = 0.005
 _VAST = 0.01
@@ -131,14 +131,14 @@ class Ruling:
             metric = next(test.metric for test in self.tests if not test.chances)
             return f"The re-run has no {metric.label} to compare: {metric.undefined_when}."
         test = min(self.defined, key=lambda test: (test.met, test.p))
-        text, mean = phrases.quoted(test.printed), test.kindest.mean
-        found = f"Leak-free, the {test.label or test.metric.label} is {phrases.like(mean, text)}"
+        text, mean = quoted(test.printed), test.kindest.mean
+        found = f"Leak-free, the {test.label or test.metric.label} is {like(mean, text)}"
         if self.verdict == "reproduced":
             better = test.metric.sign * (mean - test.printed.value) > test.margin
             others = ", and every other score holds too" if len(self.tests) > 1 else ""
             how = "better than" if better else "within the margin of"
             return f"{found}, {how} the printed {text}{others}."
-        p = phrases.p_value(self._least_p)
+        p = p_equals(self._least_p)
         if self.verdict == "lucky":
             return (
                 f"{found}; chance could account for the gap to the printed {text} (adjusted {p})."

@@ -3,10 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from audit.engine.study import Case
-from audit.judge import phrases
 from audit.judge.unfitted import Unfitted
-from audit.spec.claim import Claim
-from audit.spec.result import (
+from audit.model.claim import Claim
+from audit.model.result import (
     ClaimResult,
     Finding,
     FindingCode,
@@ -16,6 +15,7 @@ from audit.spec.result import (
     verdict_counts,
 )
 from audit.stats.metrics import METRICS
+from audit.text import count, listing
 
 _HEADLINE: dict[Verdict, str] = {
     "reproduced": "reproduces",
@@ -54,20 +54,20 @@ def statement(claim: Claim) -> str:
         return f"TP {m.tp}, FP {m.fp}, FN {m.fn}, TN {m.tn}{'; ' if scores else ''}{scores}"
     if ranking := claim.ranking:
         label = METRICS[ranking.metric].label
-        return f"{ranking.best} has a better {label} than {phrases.listing(ranking.over)}"
+        return f"{ranking.best} has a better {label} than {listing(ranking.over)}"
     if seen := claim.validation:
         ends = ", ".join(f"{end} {getattr(seen, end)}" for end in seen.given("highest", "lowest"))
         whose = f"{claim.method} ({seen.of})" if seen.of else claim.method
         return f"{whose}: validation {METRICS[seen.metric].label}, {ends}"
     if claim.subset:
-        return f"{claim.method}: the features that matter are {phrases.listing(claim.subset)}"
+        return f"{claim.method}: the features that matter are {listing(claim.subset)}"
     if table := claim.importances:
         return f"{_TABLES.get(table.of, 'importances')} of {len(table.values)} features"
     if rule := claim.association:
         where = " and ".join(f"{name} = {label}" for name, label in rule.when.items())
         return f"positives are {rule.positive_is.replace('_', ' ')} where {where}"
     if settings := claim.hyperparameters:
-        return f"{phrases.count(len(settings.rows), 'row')} of settings for {settings.step}"
+        return f"{count(len(settings.rows), 'row')} of settings for {settings.step}"
     if claim.described:
         said = claim.described.model_dump(exclude_none=True).items()
         return "the data has " + ", ".join(f"{n} {what.replace('_', ' ')}" for what, n in said)
@@ -112,11 +112,9 @@ def of_paper(
             tally.append(f"{unjudged} checked without a re-run")
         sentences.append(f"Of {len(claims)} claims: {', '.join(tally)}.")
     if impossible := sum(claim.arithmetic == "inconsistent" for claim in claims):
-        sentences.append(
-            f"In {phrases.count(impossible, 'claim')} the printed numbers don't fit together."
-        )
+        sentences.append(f"In {count(impossible, 'claim')} the printed numbers don't fit together.")
     if findings:
-        sentences.append(f"The data and settings have {phrases.count(len(findings), 'finding')}.")
+        sentences.append(f"The data and settings have {count(len(findings), 'finding')}.")
     return " ".join(sentences) or headline.reason
 
 

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from audit import arithmetic
+from audit.arithmetic.hyperparameters import invalid_parameters
+from audit.arithmetic.known import known_datasets
 from audit.engine.designs import Holdout
 from audit.engine.study import Case, Source, Study
-from audit.judge import arithmetic
-from audit.judge.findings import DataChecks, below_baseline, check_data, check_description
-from audit.judge.hyperparameters import invalid_parameters
-from audit.judge.known import known_datasets
-from audit.spec.claim import Claim
-from audit.spec.data import Described
-from audit.spec.result import ArithmeticResult, Finding
+from audit.findings import DataChecks, below_baseline, check_data, check_description
+from audit.model.claim import Claim
+from audit.model.data import Described
+from audit.model.result import ArithmeticResult, Finding
 
 
 @dataclass(frozen=True)

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 
 from tabulate import tabulate
 
-from audit.report.numbers import p_value
-from audit.report.text import line
-from audit.spec.compare import Compared, Pair
-from audit.spec.result import Estimate, Interval
+from audit.model.compare import Compared, Pair
+from audit.model.result import Estimate, Interval
+from audit.report.escaping import line
 from audit.stats.metrics import METRICS
+from audit.text import p_value
 
 
 def compare_view(result: Compared) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from audit.engine.export import OutOfFold
-from audit.report.text import cell
+from audit.report.escaping import cell
 
 _WHERE = ("experiment", "reading", "table", "method", "repeat", "fold")
 

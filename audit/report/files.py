@@ -8,10 +8,10 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from audit.errors import InputError
+from audit.model.result import Result
 from audit.report.content.overview import report
 from audit.report.html import html_report
 from audit.report.markdown import FIGURE_NAME, FIGURES, markdown_report
-from audit.spec.result import Result
 
 REPORTS = ("report.md", "report.html", "results.json")
 _XML_HEAD = 1000

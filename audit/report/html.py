@@ -5,7 +5,7 @@ from html import escape
 
 from markupsafe import Markup
 
-from audit.report import text
+from audit.report import escaping
 from audit.report.blocks import Line, Link, Section, Span, Styled, spans
 from audit.report.templating import TEMPLATES
 from audit.report.wording import Outcome
@@ -40,4 +40,4 @@ def _span(span: Span) -> str:
 
 
 def _text(content: str) -> str:
-    return escape(text.line(content), quote=False)
+    return escape(escaping.line(content), quote=False)

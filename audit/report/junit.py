@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from audit.report.text import line
+from audit.model.gate import GateEntry, GateFinding, GateResult
+from audit.report.escaping import line
 from audit.report.wording import gate_finding, gate_outcome, gate_remarks, gate_status
-from audit.spec.gate import GateEntry, GateFinding, GateResult
 
 _TAGS = {"fail": "failure", "error": "error", "skipped": "skipped"}
 

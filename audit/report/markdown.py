@@ -7,7 +7,9 @@ from hashlib import sha256
 
 from tabulate import DataRow, TableFormat, tabulate
 
-from audit.report import text, wording
+from audit.model.gate import GateEntry, GateFinding, GateResult
+from audit.model.result import Result
+from audit.report import escaping, wording
 from audit.report.blocks import (
     Block,
     Figures,
@@ -26,11 +28,9 @@ from audit.report.blocks import (
     strong,
 )
 from audit.report.content.overview import headlines, notices
-from audit.report.numbers import count
 from audit.report.plots import CurvePlot, RangePlot
 from audit.report.templating import TEMPLATES
-from audit.spec.gate import GateEntry, GateFinding, GateResult
-from audit.spec.result import Result
+from audit.text import count
 
 FIGURES = "figures"
 FIGURE_NAME = r"plot-[0-9a-f]{12}\.svg"
@@ -127,24 +127,24 @@ class _Writer:
                 # A table's plot repeats its numbers; in a closed fold it isn't worth a file.
                 inside = self._blocks(blocks, level, plots and is_open)
                 opening = f"<details{' open' * is_open}>"
-                title = f"<summary>{text.markdown_in_tag(summary)}</summary>"
+                title = f"<summary>{escaping.markdown_in_tag(summary)}</summary>"
                 return f"{opening}\n{title}\n\n{inside}\n\n</details>"
             case Section(title, blocks, anchor):
                 target = f'<a name="{anchor}"></a>' if anchor else ""
-                heading = f"{'#' * level} {target}{text.markdown(title)}"
+                heading = f"{'#' * level} {target}{escaping.markdown(title)}"
                 return f"{heading}\n\n{self._blocks(blocks, level + 1, plots)}"
 
     def _figure(self, plot: RangePlot | CurvePlot) -> str:
         svg = TEMPLATES.get_template("figure.svg.j2").render(plot=plot)
         path = f"{FIGURES}/plot-{sha256(svg.encode()).hexdigest()[:12]}.svg"
         self.figures[path] = svg
-        return f"![{text.markdown(plot.title)}]({path})"
+        return f"![{escaping.markdown(plot.title)}]({path})"
 
 
 def _table(columns: Sequence[str], rows: Sequence[Sequence[Line]]) -> str:
     """Unpadded: padding would swell a long report, and GitHub renders only so much of a file."""
     cells = [[_line(cell) for cell in row] for row in rows]
-    headers = [text.markdown(column) for column in columns]
+    headers = [escaping.markdown(column) for column in columns]
     return str(tabulate(cells, headers, tablefmt=_UNPADDED, disable_numparse=True, stralign=None))
 
 
@@ -169,12 +169,12 @@ def _span(span: Span) -> str:
         case wording.Outcome(symbol, label):
             return f"{symbol} **{label}**"
         case Link(label, anchor):
-            return f"[{text.markdown(label)}](#{anchor})"
+            return f"[{escaping.markdown(label)}](#{anchor})"
         case Styled("strong", content):
-            return f"**{text.markdown(content)}**"
+            return f"**{escaping.markdown(content)}**"
         case Styled("code", content):
-            return text.markdown_code(content)
+            return escaping.markdown_code(content)
         case Styled(_, content):
-            return f"<sub>{text.markdown(content)}</sub>"
+            return f"<sub>{escaping.markdown(content)}</sub>"
         case str():
-            return text.markdown(span)
+            return escaping.markdown(span)

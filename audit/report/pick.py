@@ -1,6 +1,6 @@
 """Which part of a result stands for the whole, so that every report picks the same one."""
 
-from audit.spec.result import ClaimResult, Explanation, FlawCode, PaperResult, ReadingResult, Score
+from audit.model.result import ClaimResult, Explanation, FlawCode, PaperResult, ReadingResult, Score
 
 
 def headline(paper: PaperResult) -> ClaimResult:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from audit.spec.result import Interval
+from audit.model.result import Interval
 
 _MOST_STEPS = 5
 _SHORTEST_AXIS = 0.1

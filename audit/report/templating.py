@@ -5,7 +5,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from audit.report.text import line
+from audit.report.escaping import line
 
 
 def _printable(value: Any) -> Any:

@@ -9,11 +9,8 @@ from rich.rule import Rule
 from rich.table import Column, Table
 from rich.text import Text
 
-from audit.report import pick, wording
-from audit.report.numbers import Style, count
-from audit.report.text import line, plain
-from audit.spec.gate import GateResult
-from audit.spec.result import (
+from audit.model.gate import GateResult
+from audit.model.result import (
     ArithmeticResult,
     ClaimResult,
     Finding,
@@ -22,6 +19,9 @@ from audit.spec.result import (
     Result,
     Score,
 )
+from audit.report import pick, wording
+from audit.report.escaping import line, plain
+from audit.text import Style, capital, count
 
 _WIDEST = 100
 _MATRICES_SHOWN = 5
@@ -76,7 +76,7 @@ def summary_view(result: Result) -> RenderableType:
         score = pick.leading_score(claim)
         rows.append(_score(claim, score) if score else _indented(_text(claim.statement)))
         gist = wording.dotted(wording.cause_note(claim), wording.reading_note(claim.reading))
-        said = filter(None, (wording.capital(gist), wording.tally(paper.claims)))
+        said = filter(None, (capital(gist), wording.tally(paper.claims)))
         rows += [_indented(_text(f"{sentence}.", "dim")) for sentence in said]
     rows += [_title(_text(name, "bold"), Text("pending")) for name in result.pending]
     return _page(

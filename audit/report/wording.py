@@ -4,11 +4,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from audit.report.numbers import Style, count
-from audit.spec.claim import Matrix
-from audit.spec.gate import GateEntry, GateFinding, GateResult
-from audit.spec.paper import AS_STATED, Citation
-from audit.spec.result import (
+from audit.model.claim import Matrix
+from audit.model.gate import GateEntry, GateFinding, GateResult
+from audit.model.paper import AS_STATED, Citation
+from audit.model.result import (
     Arithmetic,
     ArithmeticResult,
     ClaimResult,
@@ -22,6 +21,7 @@ from audit.spec.result import (
     verdict_counts,
 )
 from audit.stats.metrics import METRICS
+from audit.text import Style, capital, count
 
 Tone = Literal["good", "fair", "open", "bad"]
 
@@ -120,11 +120,6 @@ PROVISIONAL = (
 )
 STAND_IN = "The method was run on other data. These scores neither confirm nor refute the claim."
 _FORESTS = {"compiled": "the audit's compiled forest", "scikit-learn": "scikit-learn's forest"}
-
-
-def capital(text: str) -> str:
-    """Unlike `str.capitalize`, this leaves AUROC as it is."""
-    return text[:1].upper() + text[1:]
 
 
 def words(code: str) -> str:

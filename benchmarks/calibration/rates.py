@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from audit.spec.claim import DEFAULT_MARGIN
+from audit.model.claim import DEFAULT_MARGIN
 from audit.stats.intervals import Interval, wilson
 from benchmarks.calibration.trial import Measured, Record
 

@@ -15,7 +15,7 @@ from threadpoolctl import threadpool_limits
 
 import audit
 from audit.errors import InputError
-from audit.spec.result import Interval, PaperResult
+from audit.model.result import Interval, PaperResult
 from benchmarks.calibration import claim_file
 from benchmarks.calibration.authors import Design, Experiment
 from benchmarks.calibration.cohorts import Array, Rng

@@ -7,7 +7,7 @@ from sklearn.datasets import load_breast_cancer
 from audit.data.cards import bundled_cards
 from audit.data.known import committed_cards
 from audit.data.table import load_table
-from audit.spec.data import Data
+from audit.model.data import Data
 
 
 def test_the_cards_have_the_published_sizes():

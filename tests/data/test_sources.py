@@ -8,7 +8,7 @@ from audit.data.files import sha256
 from audit.data.sources import Access, fetch
 from audit.data.table import load_table
 from audit.errors import DataUnavailable, InputError
-from audit.spec.data import Data
+from audit.model.data import Data
 
 TABLE = b"x,y\n1,0\n2,1\n3,0\n"
 ALLOWED = Access(allow_download=True)

@@ -8,7 +8,7 @@ import pytest
 
 from audit.data.table import load_table
 from audit.errors import DataUnavailable, InputError
-from audit.spec.data import Data
+from audit.model.data import Data
 
 CLEVELAND = {"dataset": "cleveland", "target": "num", "positive": [1, 2, 3, 4]}
 KAGGLE = {"dataset": "kaggle-heart-1025", "target": "target", "positive": 0}

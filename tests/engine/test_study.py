@@ -7,7 +7,7 @@ from papers import CLEVELAND, SERIAL, case_of, judged, scores, write_paper
 import audit
 from audit.engine.jobs import Search
 from audit.engine.nested import search_rows
-from audit.methods import registry
+from audit.learners import registry
 
 KNN = "KNeighborsClassifier"
 FIVE_CLASSES = {"dataset": "cleveland", "target": "num", "missing": "drop"}

@@ -2,8 +2,8 @@ from collections import defaultdict
 
 import numpy as np
 
+from audit.engine.search import Budget, IntRange, search
 from audit.methods.genetic import evolve
-from audit.methods.search import Budget, IntRange, search
 
 SPACE = dict.fromkeys("abcdef", IntRange(0, 20))
 BUDGET = Budget(trials=100, population=10, generations=10)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from audit.spec.result import Result
+from audit.model.result import Result
 
 
 def _score(metric="accuracy", printed="88.47%", value=0.8847, estimate=0.838, p=0.31):

@@ -6,8 +6,8 @@ from xml.etree import ElementTree
 import pytest
 
 from audit.errors import InputError
+from audit.model.result import Result
 from audit.report.files import results_json, write_reports
-from audit.spec.result import Result
 
 
 def contents(folder):

@@ -1,8 +1,8 @@
 from xml.etree import ElementTree
 
-from audit.judge.gate import gate
+from audit.gate import gate
+from audit.model.gate import GateEntry
 from audit.report.junit import junit_xml
-from audit.spec.gate import GateEntry
 
 
 def test_each_claim_is_a_case_and_an_untested_one_is_skipped(result):

@@ -1,6 +1,6 @@
 from markdown_it import MarkdownIt
 
-from audit.judge.gate import gate
+from audit.gate import gate
 from audit.report.markdown import headline_table, step_summary
 
 

@@ -3,7 +3,7 @@ import io
 import pytest
 from rich.console import Console
 
-from audit.judge.gate import gate
+from audit.gate import gate
 from audit.report import terminal
 
 

@@ -9,7 +9,7 @@ from audit.engine.designs.as_stated import Given, KFold, LeaveOneOut
 from audit.engine.designs.base import Design, Fold, Run, answers
 from audit.engine.designs.holdout import Holdout
 from audit.errors import InputError
-from audit.spec.data import Protocol
+from audit.model.data import Protocol
 
 __all__ = ["Design", "Fold", "Holdout", "LeaveOneOut", "Run", "answers", "design_of"]
 

@@ -13,7 +13,7 @@ from audit.data.table import Table
 from audit.engine.outcome import Facts
 from audit.engine.recipe import Recipe
 from audit.engine.rows import Rows
-from audit.spec.data import Protocol
+from audit.model.data import Protocol
 from audit.splits import Split, derive_seed
 from audit.stats.chance import Chance, Predicted, resolution
 from audit.stats.folds import cross_validation_interval, estimate_of

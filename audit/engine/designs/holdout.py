@@ -12,7 +12,7 @@ from audit import splits
 from audit.engine.designs.base import Design, Run, answers
 from audit.engine.recipe import Recipe
 from audit.errors import InputError
-from audit.spec.data import UNSTATED_SHARE
+from audit.model.data import UNSTATED_SHARE
 from audit.splits import Split, derive_seed
 from audit.stats.chance import Chance, Drawn, Predicted, draw_holdouts, resolution
 from audit.stats.folds import mean_of_defined, pooled_for

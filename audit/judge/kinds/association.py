@@ -5,11 +5,12 @@ import numpy as np
 from audit.engine.designs import Design
 from audit.engine.plan import Plan, outcomes_of
 from audit.engine.study import Case
-from audit.judge import evidence, phrases
-from audit.spec.result import Detail, ReadingResult, Verdict
+from audit.judge import evidence
+from audit.model.result import Detail, ReadingResult, Verdict
 from audit.stats.arrays import Bools
 from audit.stats.intervals import ALPHA
 from audit.stats.rules import Rule, itemise, measure, mine
+from audit.text import p_equals
 
 _SHOWN = 5
 _CLAIMED = "the claimed rule"
@@ -39,7 +40,7 @@ def judge(case: Case, design: Design) -> Plan[ReadingResult]:
     reason = (
         f"{found.confidence:.1%} are positive where {condition}, against {found.rate_without:.1%} "
         f"elsewhere (odds ratio {found.odds_ratio:.2f}, {low:.2f} to {high:.2f}; "
-        f"Fisher's exact {phrases.p_value(found.p)})."
+        f"Fisher's exact {p_equals(found.p)})."
     )
     items = itemise(table.X, table.columns)
     detail = _mined(

@@ -10,15 +10,16 @@ from audit.engine.measures import Measure
 from audit.engine.nested import nested
 from audit.engine.plan import Plan, outcomes_of
 from audit.engine.study import Case
-from audit.judge import evidence, phrases
-from audit.methods.steps import Steps
-from audit.spec.result import Detail, ReadingResult, Verdict
+from audit.judge import evidence
+from audit.learners.steps import Steps
+from audit.model.result import Detail, ReadingResult, Verdict
 from audit.splits import Split, derive_seed, k_fold
 from audit.stats.arrays import Floats, Ints
 from audit.stats.chance import Predicted
 from audit.stats.intervals import ALPHA
 from audit.stats.metrics import METRICS
 from audit.stats.printed import Printed
+from audit.text import p_equals
 
 _REPEATS = 7
 _CORRELATION = METRICS["mcc"]
@@ -115,7 +116,7 @@ def _decide(found: _Agreement, margin: float) -> tuple[Verdict, str]:
         f"{found.printed:.2f}; recomputations agree with each other at {low:.2f} to {high:.2f}"
     )
     if found.printed < found.chance.mean - margin and found.p(margin) < ALPHA / 2:
-        return "not_reproduced", f"{facts} ({phrases.p_value(found.p(margin))})."
+        return "not_reproduced", f"{facts} ({p_equals(found.p(margin))})."
     if low <= 0:
         return "inconclusive", f"{facts}, which is too unstable to confirm any order."
     return "reproduced", f"{facts}."

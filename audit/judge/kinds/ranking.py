@@ -4,11 +4,12 @@ from audit.engine.designs import Design
 from audit.engine.nested import cross_validate
 from audit.engine.plan import Plan, together
 from audit.engine.study import Case
-from audit.judge import evidence, phrases
-from audit.spec.result import Comparison, ReadingResult, Verdict
+from audit.judge import evidence
+from audit.model.result import Comparison, ReadingResult, Verdict
 from audit.stats.intervals import ALPHA
 from audit.stats.metrics import METRICS, Metric
 from audit.stats.predictions import Predictions
+from audit.text import listing, p_equals, points
 
 
 def judge(case: Case, design: Design) -> Plan[ReadingResult]:
@@ -33,8 +34,8 @@ def _decide(
     metric: Metric, compared: tuple[Comparison, ...], rivals: int, margin: float
 ) -> tuple[Verdict, str]:
     def against(c: Comparison) -> str:
-        gap = f"{phrases.points(c.difference)} of {metric.label}"
-        return f"{gap} against {c.b}, {phrases.p_value(c.p)}"
+        gap = f"{points(c.difference)} of {metric.label}"
+        return f"{gap} against {c.b}, {p_equals(c.p)}"
 
     ordered = sorted(compared, key=lambda c: metric.sign * c.difference)
     for c in ordered:
@@ -47,7 +48,7 @@ def _decide(
         c = ordered[0]
         rest = " It beats the other rivals by more." * (rivals > 1)
         return "reproduced", f"Leak-free, {c.a} is ahead: it scores {against(c)}.{rest}"
-    c, others = undecided[0], phrases.listing(c.b for c in undecided)
+    c, others = undecided[0], listing(c.b for c in undecided)
     return (
         "inconclusive",
         f"The data does not show {c.a} to be better than {others} ({against(c)}).",

@@ -10,13 +10,14 @@ from audit.engine.nested import cross_validate, real_runs
 from audit.engine.plan import Plan, together
 from audit.engine.recipe import baselines
 from audit.engine.study import Case
-from audit.judge import evidence, phrases
+from audit.judge import evidence
 from audit.judge.rule import Ruling, Test
 from audit.judge.summary import printed_scores
-from audit.spec.result import Estimate, ReadingResult, Score, Verdict
+from audit.model.result import Estimate, ReadingResult, Score, Verdict
 from audit.stats.chance import Chance
 from audit.stats.metrics import METRICS, Metric
 from audit.stats.sampling import OnAnotherSample, between_samples
+from audit.text import count
 
 _ENOUGH_RUNS = 10
 _QUICK_RUNS = 15
@@ -46,12 +47,12 @@ def judge(case: Case, design: Design) -> Plan[ReadingResult]:
         return result.model_copy(update={**update, "scores": _merged(case, printed, estimates)})
 
     ruling = _ruling(case, design, metrics, outer, runs)
-    for count in stages[1:]:
+    for more in stages[1:]:
         # An accusation always needs real runs of the design, and more than one.
         unconfirmed = len(runs) < 3 and ruling.verdict == "not_reproduced"
         if not (unconfirmed or ruling.wants_more_runs):
             break
-        runs = yield from real_runs(design, recipe, count)
+        runs = yield from real_runs(design, recipe, more)
         ruling = _ruling(case, design, metrics, outer, runs)
 
     scores = _merged(case, ruling.scores(), estimates)
@@ -89,7 +90,7 @@ def _chances(
 def _decide(ruling: Ruling, runs: int) -> tuple[Verdict, str]:
     if ruling.verdict == "lucky" and runs < _ENOUGH_RUNS and ruling.wants_more_runs:
         return "inconclusive", (
-            f"The re-run falls short of the printed scores, but {phrases.count(runs, 'run')} "
+            f"The re-run falls short of the printed scores, but {count(runs, 'run')} "
             "can't tell whether chance accounts for that."
         )
     return ruling.verdict, ruling.reason()
@@ -108,7 +109,7 @@ def _merged(case: Case, scores: Sequence[Score], estimates: list[Estimate]) -> t
 def _notes(design: Design, metrics: list[Metric], runs: int) -> list[str]:
     notes = []
     if runs:
-        notes.append(f"The paper's design was run {phrases.count(runs, 'time')}, leak-free.")
+        notes.append(f"The paper's design was run {count(runs, 'time')}, leak-free.")
     if isinstance(design, LeaveOneOut) and any(m.needs == "scores" for m in metrics):
         notes.append(
             "Pooling leave-one-out scores biases the area under a curve downward, which says "

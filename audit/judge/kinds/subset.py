@@ -11,13 +11,14 @@ from audit.engine.designs import Design, Run
 from audit.engine.nested import cross_validate
 from audit.engine.plan import Plan, together
 from audit.engine.study import Case
-from audit.judge import evidence, phrases
-from audit.methods.building import role
-from audit.spec.result import Comparison, Detail, ReadingResult, Verdict
+from audit.judge import evidence
+from audit.learners.building import role
+from audit.model.result import Comparison, Detail, ReadingResult, Verdict
 from audit.splits import derive_seed
 from audit.stats.intervals import ALPHA
 from audit.stats.metrics import METRICS
 from audit.stats.predictions import imbalanced
+from audit.text import listing, points
 
 RIVALS, QUICK_RIVALS = 100, 15
 _OFTEN = 0.5
@@ -109,11 +110,11 @@ def _decide(
     compared: Sequence[Comparison], rarely: list[str], ahead: int, rivals: int, margin: float
 ) -> tuple[Verdict, str]:
     worse = {c.b for c in compared if c.p < ALPHA and c.difference < -margin}
-    facts = f"The subset scores {phrases.points(compared[0].difference)} against all features"
+    facts = f"The subset scores {points(compared[0].difference)} against all features"
     if rivals:
         facts += f", and {ahead} of {rivals} other subsets of its size do as well or better"
     if rarely:
-        facts += f"; fewer than half the folds select {phrases.listing(rarely, 'or')}"
+        facts += f"; fewer than half the folds select {listing(rarely, 'or')}"
     if _MEDIAN in worse:
         return "not_reproduced", f"{facts}. It is significantly worse than the median of them."
     # A loss that merely fails to be significant is no sign that the other features add nothing.

@@ -7,15 +7,16 @@ from audit.engine.nested import cross_validate
 from audit.engine.plan import JobFailed, Plan
 from audit.engine.study import Case
 from audit.errors import suggestion
-from audit.judge import evidence, phrases
+from audit.judge import evidence
 from audit.judge.rule import Ruling, Test
-from audit.spec.claim import Validation
-from audit.spec.result import ReadingResult
+from audit.model.claim import Validation
+from audit.model.result import ReadingResult
 from audit.stats.arrays import Floats
 from audit.stats.chance import Predicted
 from audit.stats.intervals import clip, corrected_t
 from audit.stats.metrics import METRICS
 from audit.stats.printed import Printed
+from audit.text import like
 
 
 def judge(case: Case, design: Design) -> Plan[ReadingResult]:
@@ -39,7 +40,7 @@ def judge(case: Case, design: Design) -> Plan[ReadingResult]:
     verdict, reason = ruling.verdict, ruling.reason()
     if verdict != "not_reproduced" and (far := next(filter(_never_that_bad, tests), None)):
         verdict = "inconclusive"
-        seen_here = phrases.like(far.kindest.mean, far.printed.text)
+        seen_here = like(far.kindest.mean, far.printed.text)
         reason = (
             f"The {far.label} here is {seen_here}, far from the printed {far.printed.text}. "
             "A worst score depends on what was tried, so that neither confirms nor refutes it."

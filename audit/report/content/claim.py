@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from audit.model.result import ClaimResult, ReadingResult
 from audit.report import pick, wording
 from audit.report.blocks import (
     Block,
@@ -14,7 +15,6 @@ from audit.report.blocks import (
     titled,
 )
 from audit.report.content.scores import badges, score_table
-from audit.spec.result import ClaimResult, ReadingResult
 
 
 def claim_section(claim: ClaimResult, anchor: str, is_headline: bool) -> Section:

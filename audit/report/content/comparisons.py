@@ -1,9 +1,9 @@
 """The McNemar tables: methods against each other on the same splits."""
 
+from audit.model.result import Comparison, PaperResult
 from audit.report import pick, wording
 from audit.report.blocks import Block, Fold, Line, Paragraph, Table, aside, titled
-from audit.report.numbers import Style, count, p_value
-from audit.spec.result import Comparison, PaperResult
+from audit.text import Style, count, p_value
 
 _COLUMNS = (
     "A against B", "A minus B (95% interval)", "Corrected t, p", "Only A right",

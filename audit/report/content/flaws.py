@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
+from audit.model.result import ClaimResult, Explanation, FlawedScore, PaperResult, Score
 from audit.report import pick, wording
 from audit.report.blocks import Block, Fold, Line, Paragraph, Table, aside, items, strong
-from audit.report.numbers import Style, count
 from audit.report.plots import Strip, range_plot
-from audit.spec.result import ClaimResult, Explanation, FlawedScore, PaperResult, Score
+from audit.text import Style, capital, count
 
 _COLUMNS = ("Score", "Gain (95% interval)", "Chance range", "Shuffled labels")
 _INTRODUCTION = (
@@ -96,7 +96,7 @@ def _ladder(claim: ClaimResult, score: Score) -> Table:
 
     title = f"From the leak-free {metric}, through each flaw, to the printed one"
     return Table(
-        ("Protocol", "The claim", wording.capital(metric), *_COLUMNS[1:]),
+        ("Protocol", "The claim", capital(metric), *_COLUMNS[1:]),
         rows,
         range_plot(title, strips, style.percent, score.value),
     )
@@ -112,7 +112,7 @@ def _cells(score: FlawedScore, style: Style) -> tuple[Line, ...]:
 
 
 def _name(flaw: Explanation) -> str:
-    return wording.capital(wording.FLAWS[flaw.flaw])
+    return capital(wording.FLAWS[flaw.flaw])
 
 
 def _trial(flaw: Explanation) -> str:

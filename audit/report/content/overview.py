@@ -2,6 +2,7 @@
 
 from textwrap import shorten
 
+from audit.model.result import PaperResult, Result
 from audit.report import pick, wording
 from audit.report.blocks import (
     Block,
@@ -17,8 +18,7 @@ from audit.report.blocks import (
 )
 from audit.report.content.paper import paper_section
 from audit.report.content.scores import glance
-from audit.report.numbers import count
-from audit.spec.result import PaperResult, Result
+from audit.text import count
 
 _TITLE_LENGTH = 64
 

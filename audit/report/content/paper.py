@@ -1,5 +1,6 @@
 """One paper's part of the report."""
 
+from audit.model.result import ClaimResult, PaperResult
 from audit.report import pick, wording
 from audit.report.blocks import (
     Block,
@@ -21,9 +22,8 @@ from audit.report.content.claim import claim_section
 from audit.report.content.comparisons import comparison_blocks
 from audit.report.content.flaws import flaw_blocks
 from audit.report.content.scores import glance
-from audit.report.numbers import count
 from audit.report.plots import CurvePlot
-from audit.spec.result import ClaimResult, PaperResult
+from audit.text import count
 
 _MATRICES_SHOWN = 3
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
+from audit.model.result import ClaimResult, Score
 from audit.report import pick, wording
 from audit.report.blocks import Line, Span, Table, aside, strong
-from audit.report.numbers import ABSENT, Style, p_value
 from audit.report.plots import Strip, range_plot
-from audit.spec.result import ClaimResult, Score
+from audit.text import ABSENT, Style, capital, p_value
 
 _COLUMNS = ("Printed", "Leak-free (95% interval)", "Chance range")
 
@@ -49,7 +49,7 @@ def score_table(claim: ClaimResult, scores: Sequence[Score], plotted: bool) -> T
     rows, strips = [], []
     for score in scores:
         style = Style.of(score.metric, (score,))
-        metric = wording.capital(wording.score_label(claim, score))
+        metric = capital(wording.score_label(claim, score))
         mean = score.design_mean is not None and f"mean {style.value(score.design_mean)}"
         beyond_reach = score.p is not None and score.flagged_from is None
         rows.append(

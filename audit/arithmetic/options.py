@@ -1,0 +1,164 @@
+"""Every design that a stated protocol allows. Scores are impossible only if all of them fail."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from audit.arithmetic.cases import Case, Population
+from audit.arithmetic.solver.designs import Design, Margins, Mean, Runs, Single, Span, Unsized
+from audit.arithmetic.solver.windows import rounded
+from audit.model.data import Protocol
+from audit.stats.printed import Printed
+from audit.text import listing
+
+
+@dataclass(frozen=True)
+class Option:
+    design: Design
+    words: str
+    """Completes 'The scores fit ...'."""
+
+
+def options_of(case: Case) -> list[Option]:
+    """The plainest first."""
+    protocol, data = case.protocol, case.population
+    repeats, binary = protocol.repeats or 1, data.n_classes == 2
+    if protocol.split == "unstated":
+        return [_unsized(True, binary)]
+    if protocol.folds:
+        options = [
+            option
+            for whole in _wholes(data)
+            for option in _cross_validated(whole, protocol.folds, repeats, data)
+        ]
+    elif len(protocol.test_rows or ()) > 1:
+        options = _several_sizes(protocol.test_rows or (), repeats, data)
+    else:
+        options = [
+            option
+            for test_set in _test_sets(protocol, data)
+            for option in _repeated(test_set, repeats, binary)
+        ]
+    return list(dict.fromkeys(options)) or [_unsized(repeats > 1 or bool(protocol.folds), binary)]
+
+
+def _unsized(perhaps_mean: bool, binary: bool) -> Option:
+    words = (
+        "any test set, or any mean over test sets" if perhaps_mean else "one test set of any size"
+    )
+    return Option(Unsized(perhaps_mean, binary), words)
+
+
+def _wholes(data: Population) -> list[Margins]:
+    """The data under each of its totals. Rows that were not loaded may be of either class."""
+    wholes = []
+    for rows in filter(None, dict.fromkeys((data.rows, *data.other_rows))):
+        if data.rows is None or data.positives is None or data.n_classes != 2:
+            wholes.append(Margins.of(rows))
+            continue
+        fewer, more = max(data.rows - rows, 0), max(rows - data.rows, 0)
+        classes = (data.positives, data.rows - data.positives)
+        spans = (Span(max(count - fewer, 0), count + more) for count in classes)
+        wholes.append(Margins(Span(rows, rows), *spans))
+    return wholes
+
+
+def _test_sets(protocol: Protocol, data: Population) -> Iterator[Margins]:
+    wholes = _wholes(data)
+    if data.test_rows:
+        yield Margins.of(data.test_rows, data.test_positives if data.n_classes == 2 else None)
+        # The paper may have kept incomplete rows that the known test set lacks.
+        wholes = [whole for whole in wholes if whole.rows.low != data.rows]
+    if protocol.split == "leave_one_out":
+        yield from wholes
+    elif protocol.test_rows:
+        if data.test_rows != protocol.test_rows[0] or wholes:
+            yield _drawn(protocol.test_rows[0], data)
+    elif protocol.test_share:
+        for whole in wholes:
+            sizes = _share_sizes(Printed.parse(protocol.test_share), whole)
+            yield from (whole.subsets(Span(size, size)) for size in sizes)
+        if data.grouped:
+            yield from (whole.subsets(Span(1, whole.rows.high)) for whole in wholes)
+    elif protocol.train_rows:
+        for whole in wholes:
+            if (rest := whole.rows.low - protocol.train_rows) > 0:
+                yield whole.subsets(Span(rest, rest))
+
+
+def _drawn(rows: int, data: Population) -> Margins:
+    """A stated size is taken at its word, even if the data at hand is smaller."""
+    whole = max(_wholes(data), key=lambda whole: whole.rows.high, default=None)
+    return (
+        whole.subsets(Span(rows, rows)) if whole and whole.rows.high >= rows else Margins.of(rows)
+    )
+
+
+def _share_sizes(share: Printed, whole: Margins) -> list[int]:
+    """The share may be rounded either way, of all rows or class by class; 33% may be a third."""
+    rows, shares = whole.rows.low, [share.exact]
+    if share.unit <= Fraction(1, 100) and Fraction(1, 3) in rounded(share):
+        shares.append(Fraction(1, 3))
+    sizes = []
+    for part in shares:
+        sizes += [math.ceil(part * rows), math.floor(part * rows)]
+        # Floats tip a whole product over: 0.07 * 100 rounds up to 8.
+        sizes += [math.ceil(float(part) * rows), rows - math.floor(float(1 - part) * rows)]
+        if len(whole.positives.each) == 1:
+            classes = (part * whole.positives.low, part * whole.negatives.low)
+            sizes += [sum(map(math.ceil, classes)), sum(map(math.floor, classes))]
+    return [size for size in dict.fromkeys(sizes) if size > 0]
+
+
+def _repeated(test_set: Margins, repeats: int, binary: bool) -> list[Option]:
+    rows = _described(test_set)
+    if repeats == 1:
+        return [Option(Single(test_set, binary), rows)]
+    if len(test_set.rows.each) > 1:
+        return [_unsized(True, binary)]
+    return [
+        Option(Single(test_set.times(repeats), binary), f"{repeats} runs on {rows}, pooled"),
+        Option(Mean((Runs(repeats, test_set),), binary), f"means of {repeats} runs on {rows}"),
+    ]
+
+
+def _several_sizes(sizes: Sequence[int], repeats: int, data: Population) -> list[Option]:
+    binary, rows = data.n_classes == 2, listing([f"{size:,}" for size in sizes])
+    runs = tuple(Runs(repeats, _drawn(size, data)) for size in sizes)
+    pooled = Margins.of(sum(sizes) * repeats)
+    return [
+        Option(Mean(runs, binary), f"means over test sets of {rows} rows"),
+        Option(Single(pooled, binary), f"test sets of {rows} rows, pooled"),
+    ]
+
+
+def _cross_validated(whole: Margins, folds: int, repeats: int, data: Population) -> list[Option]:
+    binary = data.n_classes == 2
+    options = _repeated(whole, repeats, binary)
+    if data.grouped:
+        return [*options, Option(Unsized(True, binary), f"means over {folds} folds of any sizes")]
+    each = whole.subsets(_fold_sizes(whole, folds, data.n_classes))
+    runs = Runs(folds * repeats, each, whole.times(repeats))
+    times = f", repeated {repeats} times" if repeats > 1 else ""
+    words = f"means over {folds} folds of {_described(whole)}{times}"
+    return [*options, Option(Mean((runs,), binary), words)]
+
+
+def _fold_sizes(whole: Margins, folds: int, n_classes: int) -> Span:
+    """Some libraries deal out each class on its own, so the remainders can pile up in one fold."""
+    if len(whole.positives.each) == 1:
+        classes = (whole.positives.low, whole.negatives.low)
+        low, high = sum(c // folds for c in classes), sum(-(-c // folds) for c in classes)
+    else:
+        low = -(-(whole.rows.low - n_classes * (folds - 1)) // folds)
+        high = (whole.rows.low + n_classes * (folds - 1)) // folds
+    return Span(max(low, 1), high)
+
+
+def _described(margins: Margins) -> str:
+    rows = margins.rows
+    if rows.low < rows.high:
+        return f"a test set of up to {rows.high:,} rows"
+    known = f" ({margins.positives.low:,} positive)" if len(margins.positives.each) == 1 else ""
+    return f"{rows.low:,} rows{known}"

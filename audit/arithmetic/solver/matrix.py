@@ -1,0 +1,118 @@
+"""The exact scores of one binary confusion matrix."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, Generic, TypeVar
+
+from audit.arithmetic.solver.windows import Window, Windows
+from audit.stats.metrics import METRICS
+
+T = TypeVar("T")
+
+DETERMINED = frozenset(name for name, metric in METRICS.items() if metric.needs == "labels")
+"""The metrics that a confusion matrix determines."""
+
+
+@dataclass(frozen=True)
+class Cells(Generic[T]):
+    tp: T
+    fp: T
+    fn: T
+    tn: T
+
+    @property
+    def mirrored(self) -> "Cells[T]":
+        """With the other class as the positive one."""
+        return Cells(self.tn, self.fn, self.fp, self.tp)
+
+
+Counts = Cells[int]
+
+RATES: dict[str, Callable[[Cells[Any]], tuple[Any, Any]]] = {
+    "sensitivity": lambda c: (c.tp, c.fn),
+    "specificity": lambda c: (c.tn, c.fp),
+    "precision": lambda c: (c.tp, c.fp),
+    "npv": lambda c: (c.tn, c.fn),
+    "f1": lambda c: (2 * c.tp, c.fp + c.fn),
+    "accuracy": lambda c: (c.tp + c.tn, c.fp + c.fn),
+}
+"""Scores of the form right / (right + wrong), as (right, wrong)."""
+
+
+def parts(name: str) -> tuple[str, str | None]:
+    """A metric's per-class score, and how it is averaged over the two classes."""
+    if name == "balanced_accuracy":
+        return "sensitivity", "macro"
+    base, average = name.removesuffix("_macro").removesuffix("_weighted"), METRICS[name].average
+    # Both classes have the same G-mean.
+    return base, None if base == "g_mean" else average
+
+
+def undefined(name: str, c: Cells[Any]) -> Any:
+    """Where a score that is no plain rate has no value, and may be printed as 0 or 1."""
+    base, average = parts(name)
+    one_truth = (c.tp + c.fn == 0) | (c.tn + c.fp == 0)
+    if base == "g_mean":
+        return one_truth
+    if base == "mcc":
+        return one_truth | (c.tp + c.fp == 0) | (c.tn + c.fn == 0)
+    return (base == "kappa" or average == "macro") & one_truth & (c.fp + c.fn == 0)
+
+
+def _squares(name: str, c: Counts) -> list[Fraction]:
+    """Each value that the score may take, times its magnitude: roots stay rational that way."""
+    if undefined(name, c):
+        return [Fraction(0), Fraction(1)]
+    base, _ = parts(name)
+    positives, negatives = c.tp + c.fn, c.tn + c.fp
+    cross = c.tp * c.tn - c.fp * c.fn
+    if base == "g_mean":
+        return [Fraction(c.tp * c.tn, positives * negatives)]
+    if base == "mcc":
+        return [Fraction(cross * abs(cross), positives * negatives * (c.tp + c.fp) * (c.tn + c.fn))]
+    if base == "kappa":
+        values = [Fraction(2 * cross, (c.tp + c.fp) * negatives + (c.tn + c.fn) * positives)]
+    elif base == "error_rate":
+        values = [Fraction(c.fp + c.fn, positives + negatives)]
+    else:
+        values = _rates(name, c)
+    return [_square(value) for value in values]
+
+
+def _rates(name: str, c: Counts) -> list[Fraction]:
+    def rate(cells: Counts) -> list[Fraction]:
+        right, wrong = RATES[base](cells)
+        return [Fraction(right, right + wrong)] if right + wrong else [Fraction(0), Fraction(1)]
+
+    base, average = parts(name)
+    if average is None:
+        return rate(c)
+    ours, theirs = rate(c), rate(c.mirrored)
+    prevalence = Fraction(c.tp + c.fn, c.tp + c.fn + c.tn + c.fp)
+    weight = prevalence if average == "weighted" else Fraction(1, 2)
+    values = [weight * a + (1 - weight) * b for a in ours for b in theirs]
+    if average == "macro" and len(values) > 1:
+        # The class without a value may be left out of the average.
+        values += ours if len(ours) == 1 else theirs
+    return values
+
+
+def _square(value: Fraction) -> Fraction:
+    return value * abs(value)
+
+
+def gives(counts: Counts, name: str, window: Window) -> bool:
+    low, high = _square(window.low), _square(window.high)
+    return any(low <= square <= high for square in _squares(name, counts))
+
+
+def gives_all(counts: Counts, windows: Windows) -> bool:
+    return all(gives(counts, name, window) for name, window in windows.items())
+
+
+def value_near(counts: Counts, name: str, target: float) -> float:
+    """The score, for display; where it is undefined, the convention nearest to the target."""
+    values = (math.copysign(math.sqrt(abs(square)), square) for square in _squares(name, counts))
+    return min(values, key=lambda value: abs(value - target))

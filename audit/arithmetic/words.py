@@ -1,0 +1,53 @@
+"""The small phrases that the checks' sentences are made of."""
+
+from collections.abc import Iterable, Sequence
+
+from audit.arithmetic.solver.decide import Scores
+from audit.arithmetic.solver.designs import Span
+from audit.stats.metrics import METRICS
+from audit.stats.printed import Printed
+from audit.text import listing, sentence
+
+
+def span(counts: Span) -> str:
+    return f"{counts.low:,}" if counts.low == counts.high else f"{counts.low:,} to {counts.high:,}"
+
+
+def spans(choices: Iterable[Span]) -> str:
+    """In rising order, with those that overlap joined."""
+    joined: list[Span] = []
+    for choice in sorted(choices, key=lambda choice: choice.low):
+        if joined and choice.low in joined[-1]:
+            joined[-1] = Span(joined[-1].low, max(joined[-1].high, choice.high))
+        else:
+            joined.append(choice)
+    return listing(map(span, joined), "or")
+
+
+def labels(names: Iterable[str]) -> str:
+    return listing(METRICS[name].label for name in names)
+
+
+def quoted(scores: Scores, names: Iterable[str]) -> str:
+    """Such as 'accuracy 82% and error rate 5%'."""
+    return listing(f"{METRICS[name].label} {scores[name].text}" for name in names)
+
+
+def reprinted(value: float, like: Printed) -> str:
+    """With the digits and the per cent sign of a printed number."""
+    decimals = len(str(like.unit.denominator)) - 1
+    return f"{value:.{decimals - 2}%}" if "%" in like.text else f"{value:.{decimals}f}"
+
+
+def under(readings: Sequence[str]) -> str:
+    return f"under the reading{'s' * (len(readings) > 1)} {listing(map(repr, readings))}"
+
+
+def left_out(names: Sequence[str]) -> str:
+    """A sentence to append, for metrics that need more than the predicted labels."""
+    if not names:
+        return ""
+    verb, pronoun = ("are", "them") if len(names) > 1 else ("is", "it")
+    return " " + sentence(
+        f"{labels(names)} {verb} left out: no confusion matrix determines {pronoun}"
+    )

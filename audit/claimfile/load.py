@@ -1,0 +1,82 @@
+"""Read a claim file, and apply its experiments and readings."""
+
+from pathlib import Path
+from typing import Any
+
+from audit.errors import suggestion
+from audit.model.data import SOURCES, SPLIT_KEYS
+from audit.model.document import Document, Location, read_document
+from audit.model.paper import AS_STATED, ClaimFile, Paper, Sections, Setting
+
+_SECTIONS = tuple(Sections.model_fields)
+# Naming one of a set of alternatives in an override replaces whichever stood before.
+_ALTERNATIVES = (SOURCES, ("test_rows", "test_share"), ("steps", "extends", "unavailable"))
+_INHERITED_BY_TEST_DATA = ("target", "positive", "missing", "features", "exclude", "categorical")
+
+
+def load_paper(path: Path) -> Paper:
+    document = read_document(path)
+    file = document.validate(ClaimFile, _complete(document.content))
+    settings = []
+    for experiment in dict.fromkeys(claim.experiment for claim in file.claims):
+        origins: tuple[Location, ...] = (("experiments", experiment),) if experiment else ()
+        settings.append(_setting(document, experiment, AS_STATED, origins))
+        for i, reading in enumerate(file.readings):
+            for name in reading.methods:
+                if name not in file.methods:
+                    hint = suggestion(name, file.methods)
+                    raise document.error(f"No method '{name}'. {hint}", ("readings", i, "methods"))
+            if reading.experiment in (None, experiment):
+                settings.append(
+                    _setting(document, experiment, reading.id, (("readings", i), *origins))
+                )
+    for setting in settings:
+        if lost := [name for name in file.methods if name not in setting.sections.methods]:
+            message = "A reading can't delete a method. Mark it 'unavailable: <why>' instead."
+            raise document.error(message, ("methods", lost[0]), setting.origins)
+    return Paper(file, document, tuple(settings))
+
+
+def _setting(
+    document: Document, experiment: str | None, reading: str, origins: tuple[Location, ...]
+) -> Setting:
+    content = {key: document.content[key] for key in _SECTIONS}
+    for section, key in reversed(origins):
+        overrides = document.content[str(section)][key]
+        content = merge(content, {name: overrides[name] for name in _SECTIONS if name in overrides})
+    sections = document.validate(Sections, _complete(content), origins)
+    return Setting(experiment, reading, sections, origins)
+
+
+def merge(base: Any, override: Any) -> Any:
+    """Merge maps, replace lists and delete on null."""
+    if not (isinstance(base, dict) and isinstance(override, dict)):
+        return override
+    displaced = {key for keys in _ALTERNATIVES if any(map(override.get, keys)) for key in keys}
+    if override.get("dataset") or override.get("file"):
+        displaced.add("stand_in")
+    if override.get("steps"):
+        displaced |= {"then", "set"}
+    if isinstance(split := override.get("split"), str) and split != base.get("split"):
+        # `repeats` is about the printed scores, so it outlasts a change of split that allows it.
+        kept = {"repeats"} & {
+            key for name, keys in SPLIT_KEYS.items() if name == split for key in keys
+        }
+        displaced |= set(base) - kept
+    merged = {key: value for key, value in base.items() if key in override or key not in displaced}
+    for key, value in override.items():
+        if value is None:
+            merged.pop(key, None)
+        else:
+            merged[key] = merge(merged.get(key), value)
+    return merged
+
+
+def _complete(content: dict[str, Any]) -> dict[str, Any]:
+    """Fill in what an external test set inherits from `data`."""
+    data, protocol = content.get("data"), content.get("protocol")
+    test_data = protocol.get("test_data") if isinstance(protocol, dict) else None
+    if not (isinstance(data, dict) and isinstance(protocol, dict) and isinstance(test_data, dict)):
+        return content
+    inherited = {key: data[key] for key in _INHERITED_BY_TEST_DATA if key in data}
+    return {**content, "protocol": {**protocol, "test_data": {**inherited, **test_data}}}

@@ -1,0 +1,101 @@
+"""The claim file that `audit new` writes."""
+
+import json
+import os
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from audit.data.dataset import open_file
+from audit.data.task import Task, choose
+from audit.errors import InputError
+from audit.model.data import Data
+
+PLACEHOLDER = "FILL-IN"
+
+_TEMPLATE = """\
+# Type the paper's number over {placeholder}, then run `audit check` on this file.
+format: 1
+id: {id}
+paper:   # also authors, year, doi
+  title: "Untitled paper"
+data:
+  file: {file}
+  target: {target}
+{data}
+  # groups: patient_id   # the column that says which rows are one patient
+  # described: {{rows: {rows}}}   # what the paper says; also positives, negatives, features
+protocol:   # what the paper says it did
+  split: unstated   # judged as a 20% holdout; or holdout, kfold, leave_one_out, fixed
+  # test_share: 30%   # for a holdout; or test_rows: 45
+  # folds: 10   # for kfold
+methods:
+  model:
+    steps:   # replace these with the paper's; `audit list` shows the names
+{steps}
+claims:
+  - id: headline
+    method: model
+    scores:   # exactly as printed, such as 88.5% or 0.90; also sensitivity, f1, auroc...
+      accuracy: {placeholder}
+"""
+
+
+def starter(data_file: Path, target: str, out: Path, positive: Sequence[str] | None = None) -> str:
+    """The text of a claim file on this table, to be saved as `out`."""
+    dataset = open_file(data_file)
+    data = Data(
+        file=str(data_file),
+        target=target,
+        positive=tuple(positive) if positive else None,
+        missing="keep",
+    )
+    task = choose(data, dataset)
+    incomplete = any(not column.present[task.rows].all() for column in task.features)
+    lines = [_positive(task)]
+    steps = ["StandardScaler", "LogisticRegression: {max_iter: 1000}"]
+    if incomplete:
+        lines.append("missing: keep   # or drop, if the paper dropped incomplete rows")
+        steps.insert(0, "SimpleImputer")
+    if dataset.ids:
+        ids = _listed(column.name for column in dataset.ids)
+        lines.append(f"# Taken for ids, and so not used as features: {ids}")
+    return _TEMPLATE.format(
+        placeholder=PLACEHOLDER,
+        id=_quoted("-".join(re.findall(r"[A-Za-z0-9]+", out.stem))[:80] or "paper"),
+        file=_quoted(_relative(data_file, out.parent)),
+        target=_quoted(task.target.name),
+        data="\n".join(f"  {line}" for line in lines),
+        rows=dataset.rows,
+        steps="\n".join(f"      - {step}" for step in steps),
+    )
+
+
+def _positive(task: Task) -> str:
+    labels = _listed(task.target.levels)
+    if task.positive is not None:
+        chosen = _listed(task.target.labels_in(task.positive))
+        return f"positive: {chosen}   # check that this is the paper's positive class, of {labels}"
+    if len(task.target.levels) == 2:
+        raise InputError(
+            f"Which label of '{task.target.name}' is the positive class, of {labels}? "
+            "Name it with --positive.",
+            "positive",
+        )
+    return f"# positive: [...]   # for a binary task, list the positive ones of {labels}"
+
+
+def _relative(path: Path, folder: Path) -> str:
+    if path.resolve().anchor != folder.resolve().anchor:  # Another drive.
+        return path.resolve().as_posix()
+    return Path(os.path.relpath(path.resolve(), folder.resolve())).as_posix()
+
+
+def _quoted(text: str) -> str:
+    """A YAML string that stays text and stays on its line, even inside a comment."""
+    quoted = json.dumps(text, ensure_ascii=False)
+    return "".join(c if c.isprintable() else f"\\U{ord(c):08x}" for c in quoted)
+
+
+def _listed(texts: Iterable[str]) -> str:
+    return f"[{', '.join(map(_quoted, texts))}]"

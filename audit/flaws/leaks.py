@@ -1,0 +1,67 @@
+"""Jobs that leak on purpose. Only `flaws` uses them, and nothing here can reach a verdict."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from audit.engine.fitting import Fitter, Stage
+from audit.engine.jobs import Job, Search
+from audit.engine.outcome import Outcome
+from audit.learners.chain import Training, apply
+from audit.learners.steps import Step
+from audit.splits import Split
+
+
+class _PeekingFitter(Fitter):
+    def __init__(self, safe: Fitter, on_all: frozenset[int]) -> None:
+        super().__init__(safe.rows, safe.reference)
+        self._on_all = on_all
+
+    def advance(self, split: Split, before: Stage, step: Step, position: int) -> Stage:
+        if position not in self._on_all:
+            return super().advance(split, before, step, position)
+        train, patient = before.training, before.training.patient
+        everything = Training(
+            np.vstack([train.X, before.test]),
+            np.concatenate([train.y, self.rows.y[split.test]]),
+            None if patient is None else np.concatenate([patient, self.rows.patient[split.test]]),
+        )
+        stage = super().advance(split, replace(before, training=everything), step, position)
+        return replace(stage, training=replace(train, X=apply(stage.step, train.X)))
+
+
+@dataclass(frozen=True, eq=False)
+class LeakyFit(Job):
+    """A fit whose test rows may be training rows, and whose steps at `on_all` see both."""
+
+    on_all: frozenset[int] = frozenset()
+
+    def details(self) -> object:
+        return sorted(self.on_all)
+
+    def run(self, fitter: Fitter) -> Outcome:
+        if self.on_all:
+            # Leaky stages are shared among themselves, and never with the safe fitter's.
+            fitter = fitter.siblings.setdefault(self.on_all, _PeekingFitter(fitter, self.on_all))
+        return fitter.predict(self.split, self.steps)
+
+
+@dataclass(frozen=True, eq=False)
+class SearchOnTest(Search):
+    """A search whose candidates are scored on the very splits that get reported."""
+
+    reported: tuple[Split, ...]
+
+    def details(self) -> object:
+        return super().details(), [split.digest for split in self.reported]
+
+    def validation_splits(self) -> list[Split]:
+        return list(self.reported)
+
+
+class Resample(Job):
+    """All the rows after the steps, the last of which is a sampler."""
+
+    def run(self, fitter: Fitter) -> Outcome:
+        stage = fitter.through(self.split, self.steps)
+        return Outcome(stage.facts, {"X": stage.training.X, "y": stage.training.y})

@@ -1,8 +1,0 @@
-"""The datasets that the arithmetic works backwards to."""
-
-from audit.data.cards import bundled_cards
-from audit.judge.arithmetic import KnownDataset
-
-
-def known_datasets() -> list[KnownDataset]:
-    return [KnownDataset(name, card.rows) for name, card in bundled_cards().items()]

@@ -1,0 +1,174 @@
+"""The `claims` section: each kind of statement that a paper can make."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from audit.errors import InputError
+from audit.model.base import Count, Id, MetricName, Model, Number, Text, Texts, problem
+from audit.model.data import Described
+from audit.model.method import Value
+from audit.stats.metrics import metric
+from audit.stats.printed import Printed
+
+DEFAULT_MARGIN = 0.02
+
+Kind = Literal[
+    "scores", "ranking", "validation", "subset", "importances",
+    "association", "matrix", "hyperparameters", "described",
+]  # fmt: skip
+_KINDS: tuple[Kind, ...] = (
+    "matrix", "scores", "ranking", "validation", "subset",
+    "importances", "association", "hyperparameters", "described",
+)  # fmt: skip
+
+
+def _readable(scores: dict[str, str]) -> dict[str, str]:
+    """Scores under their metrics' own names."""
+    named: dict[str, str] = {}
+    for alias, text in scores.items():
+        try:
+            found = metric(alias)
+            found.read(text)
+        except InputError as error:
+            raise problem(str(error), alias) from None
+        if found.name in named:
+            raise problem(f"'{alias}' is {found.name}, which is given already.", alias)
+        named[found.name] = text
+    return named
+
+
+class Margin(Model):
+    """A wider allowance for a loosely described method."""
+
+    value: Number
+    why: Text
+
+    @model_validator(mode="after")
+    def _wider(self) -> Self:
+        if not DEFAULT_MARGIN <= Printed.parse(self.value).value <= 0.5:
+            raise problem(f"A margin lies between {DEFAULT_MARGIN} and 0.5.", "value")
+        return self
+
+
+class Ranking(Model):
+    best: Id
+    over: Texts = Field(min_length=1)
+    metric: MetricName = "accuracy"
+
+
+class Validation(Model):
+    """The extremes among the scores that a search, or a step, saw while it was fitted."""
+
+    metric: MetricName = "accuracy"
+    highest: Number | None = None
+    lowest: Number | None = None
+    of: Text | None = None
+    """A key of a step's `validation_scores_`. By default, the search's candidates."""
+
+    @model_validator(mode="after")
+    def _has_a_value(self) -> Self:
+        if not self.given("highest", "lowest"):
+            raise problem("Give 'highest', 'lowest' or both.")
+        for key in self.given("highest", "lowest"):
+            metric(self.metric).read(getattr(self, key))
+        return self
+
+
+class Importances(Model):
+    """A table with one number for each feature."""
+
+    of: Literal["information_gain", "vif", "rank", "importance"]
+    """rank is the `ranking_` of a step of the method; importance its `feature_importances_`."""
+    values: dict[str, Number] = Field(min_length=3)
+    kept: Texts | None = None
+    """With ranks: the features that the table marks as selected."""
+
+
+class Association(Model):
+    """The positive class is more, or less, common where the columns have these values."""
+
+    when: dict[str, Text] = Field(min_length=1)
+    positive_is: Literal["more_common", "less_common"]
+
+
+class Matrix(Model):
+    tp: Count
+    fp: Count
+    fn: Count
+    tn: Count
+
+
+class Hyperparameters(Model):
+    """A printed table. A column is a setting of the step, or a metric."""
+
+    step: str
+    columns: tuple[str, ...] = Field(min_length=1)
+    rows: tuple[tuple[Value, ...], ...] = Field(min_length=1)
+
+    @model_validator(mode="after")
+    def _rectangular(self) -> Self:
+        for i, row in enumerate(self.rows):
+            if len(row) != len(self.columns):
+                raise problem(f"{len(row)} values for {len(self.columns)} columns.", "rows", i)
+        return self
+
+
+class Claim(Model):
+    id: Id
+    where: Text | None = None
+    method: Id | None = None
+    experiment: Id | None = None
+    note: Text | None = None
+    margin: Margin | None = None
+    test_set: Text | None = None
+    """Claims with the same name here were scored on the same rows."""
+
+    scores: Annotated[dict[str, Text], Field(min_length=1), AfterValidator(_readable)] | None = None
+    """As printed: the digits give the tolerance."""
+    matrix: Matrix | None = None
+    """Checked against `scores`, the test size and the class counts; not re-run."""
+    ranking: Ranking | None = None
+    validation: Validation | None = None
+    subset: Texts | None = Field(None, min_length=1)
+    importances: Importances | None = None
+    association: Association | None = None
+    hyperparameters: Hyperparameters | None = None
+    described: Described | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _margin_has_a_reason(cls, given: Any) -> Any:
+        if isinstance(given, dict) and isinstance(given.get("margin"), str | int | float):
+            raise problem("A margin needs its reason: {value: 0.05, why: ...}.", "margin")
+        return given
+
+    @model_validator(mode="after")
+    def _one_kind(self) -> Self:
+        kinds = self.given(*_KINDS)
+        if len(kinds) != 1 and kinds != ["matrix", "scores"]:
+            raise problem(f"Give exactly one of: {', '.join(_KINDS)}.")
+        from_method = self.importances and self.importances.of in ("rank", "importance")
+        if not self.method and (from_method or self.kind in ("scores", "validation", "subset")):
+            raise problem("Missing key 'method'. Name the method that this claim is about.")
+        if self.ranking and self.ranking.best in self.ranking.over:
+            raise problem("A method can't be ranked over itself.", "ranking", "over")
+        return self
+
+    @property
+    def kind(self) -> Kind:
+        return next(kind for kind in _KINDS if getattr(self, kind) is not None)
+
+    @property
+    def methods(self) -> tuple[str, ...]:
+        if self.ranking:
+            return (self.ranking.best, *self.ranking.over)
+        return (self.method,) if self.method else ()
+
+    @property
+    def printed(self) -> dict[str, Printed]:
+        return {name: Printed.parse(text) for name, text in (self.scores or {}).items()}
+
+    @property
+    def allowance(self) -> float:
+        return Printed.parse(self.margin.value).value if self.margin else DEFAULT_MARGIN

@@ -1,0 +1,134 @@
+"""The `data` and `protocol` sections: which rows, and how the paper split them."""
+
+import math
+from typing import Any, Literal, Self
+
+from pydantic import Field, field_validator, model_validator
+
+from audit.model.base import Count, Model, Number, Size, Sizes, Text, Texts, problem
+from audit.stats.printed import Printed
+
+SOURCES = ("dataset", "file", "private")
+
+
+class AnyOf(Model):
+    """Positive where any of these columns holds a positive value (1 by default)."""
+
+    any_of: Texts = Field(min_length=1)
+
+
+class Described(Model):
+    """What the paper says of its data."""
+
+    rows: Count | None = None
+    positives: Count | None = None
+    negatives: Count | None = None
+    classes: dict[str, Count] | None = None
+    """Rows of each class, by its label in the file."""
+    features: Count | None = None
+    incomplete_rows: Count | None = None
+    """Rows with a missing value, before any is dropped. 0 means 'no missing values'."""
+
+
+class Data(Model):
+    dataset: Text | None = None
+    """A bundled card's name, or the path of a card (.yaml) relative to the claim file."""
+    file: Text | None = None
+    """A table, relative to the claim file."""
+    private: Text | None = None
+    """Why the data can't be had."""
+    stand_in: "Data | None" = None
+    """Public data that shows the method working. It never confirms or refutes a claim."""
+    target: Text | AnyOf | None = None
+    positive: Texts | None = None
+    """The positive label or labels. Leave out for a multiclass task."""
+    missing: Literal["drop", "keep"] | None = None
+    """Rows with missing values. By default they are kept only for a method with an imputer."""
+    features: Texts | None = None
+    exclude: Texts = ()
+    categorical: Texts = ()
+    """Number columns to one-hot encode. Text columns are by default."""
+    encoding: Literal["one_hot", "ordinal"] | None = None
+    """Of text columns. By default one-hot, and ordinal codes are tried before any accusation."""
+    groups: Text | None = None
+    """The column that says which rows belong to one patient."""
+    copies: bool | None = None
+    """Whether equal rows are copies of one patient. By default the audit decides."""
+    sample: Size | None = None
+    """Use this many rows, drawn at random."""
+    described: Described | None = None
+
+    @field_validator("target", mode="before")
+    @classmethod
+    def _derived_target(cls, given: Any) -> Any:
+        return AnyOf.model_validate(given) if isinstance(given, dict) else given
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        if len(self.given(*SOURCES)) != 1:
+            raise problem("Give exactly one of 'dataset', 'file' and 'private'.")
+        if self.stand_in and not self.private:
+            raise problem("A stand-in replaces private data. Add 'private: <why>'.", "stand_in")
+        if self.stand_in and self.stand_in.private:
+            raise problem("A stand-in must be public. Give a 'dataset' or a 'file'.", "stand_in")
+        if self.target is None and not self.private:
+            raise problem("Missing key 'target'. Name the column that holds the class.")
+        return self
+
+
+SplitName = Literal["holdout", "kfold", "leave_one_out", "fixed", "external", "unstated"]
+
+SPLIT_KEYS: dict[SplitName, tuple[str, ...]] = {
+    "holdout": ("test_rows", "test_share", "train_rows", "repeats"),
+    "kfold": ("folds", "repeats"),
+    "leave_one_out": (),
+    "fixed": ("train_rows", "test_rows", "repeats"),
+    "external": ("test_data", "repeats"),
+    "unstated": ("repeats",),
+}
+_NEEDS_ONE_OF: dict[SplitName, tuple[str, ...]] = {
+    "holdout": ("test_rows", "test_share", "train_rows"),
+    "kfold": ("folds",),
+    "fixed": ("train_rows",),
+    "external": ("test_data",),
+}
+UNSTATED_SHARE = "20%"
+
+
+class Protocol(Model):
+    """What the paper says it did."""
+
+    split: SplitName
+    test_rows: Sizes | None = None
+    """A list means that the printed scores are means over test sets of these sizes."""
+    test_share: Number | None = None
+    train_rows: Size | None = None
+    folds: int | None = Field(None, ge=2, le=1000)
+    repeats: int | None = Field(None, ge=1, le=10_000)
+    """The printed scores are means of this many runs."""
+    test_data: Data | None = None
+    """The external test set. Its target and columns default to those of `data`."""
+
+    @model_validator(mode="after")
+    def _fits_the_split(self) -> Self:
+        for key in self.given(*type(self).model_fields):
+            if key != "split" and key not in SPLIT_KEYS[self.split]:
+                raise problem(f"'{key}' has no effect on split: {self.split}. Remove it.", key)
+        needed = _NEEDS_ONE_OF.get(self.split)
+        if needed and not self.given(*needed):
+            raise problem(f"split: {self.split} needs {' or '.join(map(repr, needed))}.", "split")
+        if self.test_rows and self.test_share:
+            raise problem("Give 'test_rows' or 'test_share', not both.", "test_share")
+        if self.test_share and not 0 < Printed.parse(self.test_share).exact < 1:
+            raise problem("A test share lies between 0 and 1. Write 30% or 0.3.", "test_share")
+        if self.split == "fixed" and len(self.test_rows or ()) > 1:
+            raise problem("A fixed split has one test set. Give one number.", "test_rows")
+        return self
+
+    def test_sizes(self, rows: int) -> tuple[int, ...]:
+        """The test sets of one run of a holdout or fixed split. A share rounds up."""
+        if self.test_rows:
+            return self.test_rows
+        if self.train_rows and not self.test_share:
+            return (rows - self.train_rows,)
+        return (math.ceil(Printed.parse(self.test_share or UNSTATED_SHARE).exact * rows),)

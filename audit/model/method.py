@@ -1,0 +1,122 @@
+"""The `methods` section: steps by class name, and the search that tunes them."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, Field, WithJsonSchema, field_validator, model_validator
+
+from audit.model.base import Assumption, Id, MetricName, Model, Text, Texts, problem
+
+
+def _plain(value: Any) -> Any:
+    """Drop the spelling that numbers carry from the file: estimators want bare values."""
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    return getattr(value, "plain", value)
+
+
+def _one_step(step: Any) -> Any:
+    if isinstance(step, str):
+        return {step: {}}
+    if isinstance(step, dict) and len(step) == 1:
+        ((name, settings),) = step.items()
+        if isinstance(settings, dict | None):
+            return {name: _plain(settings or {})}
+    raise problem("A step is a class name, or 'ClassName: {setting: value}'. Check the indent.")
+
+
+Value = Annotated[Any, AfterValidator(_plain)]
+Step = Annotated[
+    Any,
+    AfterValidator(_one_step),
+    WithJsonSchema({"type": ["string", "object"], "minProperties": 1, "maxProperties": 1}),
+]
+"""After validation: `{class name: {setting: value}}`."""
+
+
+class Range(Model):
+    """Whole numbers if both ends are written as such, real numbers otherwise."""
+
+    low: Value
+    high: Value
+    log: bool = False
+
+    @model_validator(mode="after")
+    def _ordered(self) -> Self:
+        if not all(type(end) in (int, float) for end in (self.low, self.high)):
+            raise problem("'low' and 'high' must be numbers.")
+        if not self.low < self.high:
+            raise problem("'low' must be less than 'high'.")
+        if self.log and self.low <= 0:
+            raise problem("A log range must start above zero.", "low")
+        return self
+
+    @property
+    def whole(self) -> bool:
+        return isinstance(self.low, int) and isinstance(self.high, int)
+
+
+class Tune(Model):
+    by: Literal["grid", "random", "bayesian", "genetic"]
+    space: dict[str, list[Value] | Range] = Field(min_length=1)
+    """`ClassName.setting`: a list of values, or `{low, high, log}`."""
+    metric: MetricName = "accuracy"
+    validation: Literal["kfold", "holdout", "single_cv"] = "kfold"
+    """single_cv trains on k − 2 folds, validates on one and leaves one aside, k times."""
+    folds: int = Field(5, ge=2, le=100)
+    """Inner folds. A holdout validates on one of them."""
+    trials: int = Field(20, ge=1)
+    population: int = Field(10, ge=2)
+    generations: int = Field(10, ge=1)
+    positive: Texts | None = None
+    """On a multiclass task, search on these labels against the rest."""
+
+    @field_validator("space", mode="before")
+    @classmethod
+    def _lists_or_ranges(cls, space: Any) -> Any:
+        if not isinstance(space, dict):
+            return space
+        for key, values in space.items():
+            if not (isinstance(values, list | dict | Range) and values):
+                raise problem("Give a list of values, or {low: ..., high: ...}.", key)
+        return space
+
+    @model_validator(mode="after")
+    def _settings_have_an_effect(self) -> Self:
+        budget = {"grid": (), "genetic": ("population", "generations")}.get(self.by, ("trials",))
+        for key in ("trials", "population", "generations"):
+            if key in self.model_fields_set and key not in budget:
+                raise problem(f"'{key}' has no effect on by: {self.by}. Remove it.", key)
+        for key, values in self.space.items():
+            if self.by == "grid" and isinstance(values, Range) and not values.whole:
+                raise problem("A grid can't cover a real range. List the values.", "space", key)
+        if self.validation == "single_cv" and self.folds < 3:
+            raise problem("single_cv needs at least 3 folds.", "folds")
+        return self
+
+
+class Method(Model):
+    steps: tuple[Step, ...] | None = Field(None, min_length=1)
+    extends: Id | None = None
+    """Start from that method's steps, with the settings that its search chooses."""
+    then: tuple[Step, ...] = ()
+    """Steps to add after the extended method's."""
+    set: dict[str, Value] = {}
+    """`ClassName.setting: value`, to change in the extended method's steps."""
+    tune: Tune | None = None
+    repeats: int | None = Field(None, ge=3, le=1000)
+    """Fewer repeats than the file's, for an expensive method."""
+    unavailable: Text | None = None
+    """Why the method can't be built. Its claims are untestable."""
+    assumed: tuple[Assumption, ...] = ()
+
+    @model_validator(mode="after")
+    def _one_origin(self) -> Self:
+        if len(self.given("steps", "extends", "unavailable")) != 1:
+            raise problem(
+                "Give exactly one of 'steps', 'extends' (add steps with 'then') and 'unavailable'."
+            )
+        if (self.then or self.set) and not self.extends:
+            raise problem("'then' and 'set' change an extended method. Add 'extends'.")
+        return self

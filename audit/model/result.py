@@ -1,0 +1,278 @@
+"""The one typed result: `results.json`, and what every report is rendered from.
+
+Scores are fractions. A value that doesn't exist is null, never NaN.
+"""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import ClassVar, Literal, get_args
+
+from pydantic import BaseModel, ConfigDict
+
+from audit.model.base import Assumption
+from audit.model.claim import Kind, Matrix
+from audit.model.paper import Citation
+
+Verdict = Literal[
+    "reproduced", "lucky", "inconclusive", "depends_on_reading",
+    "untestable", "not_reproduced", "error",
+]  # fmt: skip
+VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
+"""Best first."""
+
+Arithmetic = Literal["consistent", "inconsistent", "not_checked"]
+FindingCode = Literal[
+    "duplicate_rows", "description_mismatch", "known_copy", "inverted_labels",
+    "missing_codes", "target_leak", "below_baseline", "invalid_parameter",
+]  # fmt: skip
+FlawCode = Literal[
+    "duplicates", "group_overlap", "resample_before_split", "preprocess_on_all", "select_on_all",
+    "features_fitted_on_all", "tune_on_test", "score_on_train", "best_of_seeds", "metric_mixup",
+]  # fmt: skip
+Interval = tuple[float, float]
+
+
+class Record(BaseModel):
+    model_config: ClassVar[ConfigDict] = ConfigDict(frozen=True, allow_inf_nan=False)
+
+
+class Finding(Record):
+    code: FindingCode
+    message: str
+    data: str | None = None
+    """The dataset or file that it is about."""
+    claim: str | None = None
+
+
+class ArithmeticResult(Record):
+    """Whether printed numbers can exist together. Also what `scores --json` prints."""
+
+    arithmetic: Arithmetic
+    reason: str
+    matrices: tuple[Matrix, ...] = ()
+    """Some of the matrices that fit."""
+    truncated: bool = False
+    """The scores fit only if some were truncated rather than rounded."""
+    conflict: tuple[str, ...] = ()
+    """The smallest set of metrics that can't hold together."""
+    nearest: dict[str, str] = {}
+    """Values that would fit, as the paper would print them."""
+    notes: tuple[str, ...] = ()
+    """What is worth knowing and proves nothing, such as the test sizes that give a number."""
+    questions: tuple[str, ...] = ()
+
+
+class Estimate(Record):
+    metric: str
+    estimate: float | None = None
+    interval: Interval | None = None
+    note: str | None = None
+
+
+class Score(Estimate):
+    """A printed score beside the leak-free re-run. All but the first two are null without one."""
+
+    printed: str
+    value: float
+    design_mean: float | None = None
+    """The leak-free mean under the paper's own design."""
+    chance: Interval | None = None
+    p: float | None = None
+    """P(chance ≥ printed − margin), adjusted for the claim's scores and the file's claims."""
+    flagged_from: float | None = None
+    """The least impressive value that would have been flagged; null if none could be."""
+    clearly_better: bool = False
+
+
+class Baseline(Record):
+    method: str
+    scores: tuple[Estimate, ...]
+
+
+class McNemar(Record):
+    only_a: int
+    """Rows that only model a got right."""
+    only_b: int
+    p: float
+    """Mid-p."""
+    exact_p: float
+
+
+class Comparison(Record):
+    """Method a against method b on the same splits."""
+
+    a: str
+    b: str
+    metric: str
+    difference: float
+    """a minus b."""
+    interval: Interval
+    p: float
+    """Corrected t, Holm-adjusted over a's rivals."""
+    mcnemar: tuple[McNemar, ...]
+    """One for each repeat, never pooled."""
+    median_mcnemar: McNemar
+    """The repeat with the median p."""
+    significant_repeats: int
+    """Repeats whose McNemar p is under 0.05."""
+    delong_p: float | None = None
+    """The median over repeats."""
+
+
+class Curves(Record):
+    """From the out-of-fold predictions of a binary task."""
+
+    roc: tuple[Interval, ...]
+    """(false positive rate, true positive rate)."""
+    calibration: tuple[Interval, ...] = ()
+    """(mean predicted probability, observed share)."""
+
+
+class Detail(Record):
+    """Evidence of a kind that has no fixed shape, ready to show as a table."""
+
+    title: str
+    columns: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+
+
+class ReadingResult(Record):
+    """A claim under one reading."""
+
+    reading: str
+    verdict: Verdict
+    reason: str
+    data: str = ""
+    """Such as 'cleveland: 297 rows, 137 positive'."""
+    design: str = ""
+    """The paper's design, in words."""
+    repeats: int | None = None
+    folds: int | None = None
+    scores: tuple[Score, ...] = ()
+    baselines: tuple[Baseline, ...] = ()
+    comparisons: tuple[Comparison, ...] = ()
+    details: tuple[Detail, ...] = ()
+    curves: Curves | None = None
+    notes: tuple[str, ...] = ()
+
+
+class FlawedScore(Record):
+    metric: str
+    leak_free: float
+    flawed: float
+    inflation: float
+    """The mean gain over the leak-free twin; positive is better-looking, whatever the metric."""
+    interval: Interval
+    """Of the inflation."""
+    chance: Interval
+    """What the flawed protocol could have printed."""
+    shuffled: float | None = None
+    """The flawed protocol's score on labels shuffled by patient."""
+
+
+class Explanation(Record):
+    """One deliberate flaw, tried. `reaches` means consistent with, and no more."""
+
+    flaw: FlawCode
+    reaches: bool
+    reading: str
+    description: str
+    """What was done, such as 'splitting the rows at random, copies included'."""
+    message: str
+    runs: int = 0
+    scores: tuple[FlawedScore, ...] = ()
+    """Empty if the flawed run could not be made; `message` says why."""
+
+
+class ClaimResult(Record):
+    id: str
+    kind: Kind
+    statement: str
+    """The claim in a few words, such as 'knn: accuracy 88.9%, AUROC 0.90'."""
+    where: str | None = None
+    method: str | None = None
+    experiment: str | None = None
+    note: str | None = None
+    arithmetic: Arithmetic = "not_checked"
+    arithmetic_detail: ArithmeticResult | None = None
+    verdict: Verdict | None = None
+    """Null for kinds that need no re-run."""
+    reason: str = ""
+    margin: float
+    margin_reason: str | None = None
+    reading: str | None = None
+    """The reading most favourable to the authors, which `scores` shows."""
+    scores: tuple[Score, ...] = ()
+    readings: tuple[ReadingResult, ...] = ()
+    explanations: tuple[Explanation, ...] = ()
+    """Closest fit first, misses included."""
+    stand_in: ReadingResult | None = None
+    """The method on other data. It says nothing about the claim."""
+
+    @property
+    def trials_where_refuted(self) -> list[Explanation]:
+        """A lucky result needs no flaw to explain it, so summaries name none for it."""
+        refuted = {r.reading for r in self.readings if r.verdict == "not_reproduced"}
+        return [found for found in self.explanations if found.reading in refuted]
+
+
+def verdict_counts(claims: Iterable[ClaimResult]) -> list[str]:
+    """Such as ['3 reproduced', '1 lucky'], best first. Claims with no verdict are left out."""
+    counts = Counter(claim.verdict for claim in claims)
+    unchanging = {"depends_on_reading": "depending on the reading", "error": "in error"}
+    return [f"{counts[v]} {unchanging.get(v, v.replace('_', ' '))}" for v in VERDICTS if counts[v]]
+
+
+class ReadingNote(Record):
+    id: str
+    why: str
+
+
+class DataSource(Record):
+    name: str
+    sha256: str
+    rows: int
+    credit: str | None = None
+    licence: str | None = None
+    faults: tuple[str, ...] = ()
+    stand_in: bool = False
+
+
+class PaperResult(Record):
+    id: str
+    paper: Citation
+    sha256: str
+    """Of the claim file."""
+    summary: str
+    """A few plain sentences."""
+    headline: str
+    """The id of the claim that stands for the paper."""
+    claims: tuple[ClaimResult, ...]
+    findings: tuple[Finding, ...] = ()
+    verified: tuple[str, ...] = ()
+    """Statements of the paper that were checked and are true."""
+    readings: tuple[ReadingNote, ...] = ()
+    assumed: tuple[Assumption, ...] = ()
+    questions: tuple[str, ...] = ()
+    data: tuple[DataSource, ...] = ()
+    forests: tuple[str, ...] = ()
+    """Which random forests ran: 'compiled', 'scikit-learn' or both."""
+
+
+class Provenance(Record):
+    seed: int = 0
+    quick: bool = False
+    """Smaller budgets were used, so the results are provisional."""
+    reference: bool = False
+    command: str = ""
+    code: str = ""
+    """A hash of the code that computed the folds."""
+    versions: dict[str, str] = {}
+
+
+class Result(Record):
+    format: Literal[1] = 1
+    provenance: Provenance
+    papers: tuple[PaperResult, ...]
+    pending: tuple[str, ...] = ()
+    """Papers of this run that are not finished."""
