@@ -4,19 +4,22 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple, get_args
+from typing import NamedTuple
 
 from pydantic import ValidationError
 
 from audit.errors import InputError, suggestion
+from audit.findings import FINDINGS
 from audit.model.gate import GateEntry, GateFinding, GateResult
 from audit.model.paper import AS_STATED
-from audit.model.result import VERDICTS, ClaimResult, Finding, FindingCode, Result, Score
+from audit.model.result import ClaimResult, Finding, Result, Score
+from audit.model.verdicts import VERDICTS
+from audit.model.verdicts import rank as verdict_rank
 from audit.stats.metrics import METRICS
 
 DEFAULT_FAIL_ON = ("not_reproduced", "inconsistent")
 _OUTCOMES = (*VERDICTS, "inconsistent")
-FAIL_ON = (*_OUTCOMES, *get_args(FindingCode))
+FAIL_ON = (*_OUTCOMES, *FINDINGS)
 _FAILS_IF_NEW = "target_leak"
 _REMAKE = "Make one with 'audit run --out DIR' and use DIR/results.json."
 _SHOWN_DIGITS = 3
@@ -172,7 +175,7 @@ def _against(old: ClaimResult, new: ClaimResult, failing: frozenset[str]) -> Ite
         elif old.verdict is None:
             yield _Difference(text, new.verdict in failing)
         else:
-            yield _Difference(text, VERDICTS.index(new.verdict) > VERDICTS.index(old.verdict))
+            yield _Difference(text, verdict_rank(new.verdict) > verdict_rank(old.verdict))
     if new.arithmetic != old.arithmetic:
         text = f"The arithmetic went from {old.arithmetic} to {new.arithmetic}."
         yield _Difference(text, new.arithmetic == "inconsistent")
@@ -186,7 +189,7 @@ def _against(old: ClaimResult, new: ClaimResult, failing: frozenset[str]) -> Ite
     if lost := deleted or [name for name in before if name not in now]:
         yield _Difference(f"In the baseline but missing from this run: {', '.join(lost)}.", True)
     # Widening the margin in the claim file must not hide the move that it was widened for.
-    yield from _moves(before, now, min(old.margin, new.margin))
+    yield from _moves(before, now, min(old.margin or 0.02, new.margin or 0.02))
 
 
 def _moves(old: dict[str, float], new: dict[str, float], margin: float) -> Iterator[_Difference]:

@@ -12,7 +12,9 @@ from papers import SERIAL
 
 import audit
 from audit.cli import app
-from audit.model.result import VERDICTS, FindingCode, FlawCode
+from audit.findings import FINDINGS
+from audit.model.result import FlawCode
+from audit.model.verdicts import VERDICTS
 from audit.report import pick
 
 ROOT = Path(__file__).parents[1]
@@ -102,7 +104,7 @@ def test_the_readmes_findings_are_those_of_the_committed_report():
 
 def test_every_code_and_verdict_has_an_entry():
     for page, names in (
-        ("codes", get_args(FindingCode) + get_args(FlawCode)),
+        ("codes", FINDINGS + get_args(FlawCode)),
         ("verdicts", VERDICTS),
     ):
         text = (ROOT / f"docs/{page}.md").read_text()

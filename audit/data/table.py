@@ -17,7 +17,7 @@ from audit.errors import InputError, suggestion
 from audit.model.data import Data
 from audit.model.result import DataSource
 
-_BY_ROW = ("X", "y", "strata", "patient", "copy_of", "group", "row", "external")
+_BY_ROW = ("X", "y", "strata", "patient", "copy_of", "group", "row", "external", "time")
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +50,12 @@ class Table:
     source: DataSource
     test_source: DataSource | None = None
     notes: tuple[str, ...] = ()
+    left_out: tuple[str, ...] = ()
+    """Counts of the file's rows and columns that are not here, with the causes."""
+    integers: frozenset[str] = frozenset()
+    """The columns that pandas would read from the file as integers."""
+    time: Floats | None = None
+    """The declared time of each row."""
 
     @property
     def has_copies(self) -> bool:

@@ -32,6 +32,7 @@ _AS_LABELS = (
 class Task:
     """Every array and column has an entry for each row of the file."""
 
+    data: Data
     dataset: Dataset
     target: Column
     """As labels, before any are merged into a positive class."""
@@ -57,8 +58,11 @@ class Task:
         return complete_in(self.dataset.columns)
 
 
-def choose(data: Data, dataset: Dataset, like: Task | None = None) -> Task:
-    """`like` is the training file's task, when this file is its external test set."""
+def choose(data: Data, dataset: Dataset, like: Task | None = None, encode: bool = True) -> Task:
+    """`like` is the training file's task, when this file is its external test set.
+
+    Without `encode`, the model gets the user's own frame, so any column can be a feature.
+    """
     categorical = [] if like else _named(dataset, data.categorical, "categorical")
     sources, target, positive = _target(data, dataset)
     groups = None if data.groups is None else dataset.column(data.groups, "groups")
@@ -73,6 +77,7 @@ def choose(data: Data, dataset: Dataset, like: Task | None = None) -> Task:
         features = [_counterpart(feature, dataset) for feature in like.features]
     else:
         features, notes = _features(data, dataset, measured, sources, groups)
+    if encode and not like:
         features = [_typed(column, column in categorical) for column in features]
 
     if positive is not None:
@@ -93,6 +98,7 @@ def choose(data: Data, dataset: Dataset, like: Task | None = None) -> Task:
         )
     names = {column.name for column in measured}
     return Task(
+        data=data,
         dataset=dataset,
         target=target,
         positive=positive,

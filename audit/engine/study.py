@@ -7,7 +7,8 @@ import numpy as np
 
 from audit.data.column import name_key
 from audit.data.sources import Access
-from audit.data.table import Table, load_table
+from audit.data.table import Table, load_table, load_tasks
+from audit.data.task import Task
 from audit.engine.checks import check_case, check_columns, check_recipe
 from audit.engine.designs import Design, design_of
 from audit.engine.labels import with_class_codes
@@ -31,6 +32,7 @@ class Source:
     test_data: Data | None
     designs: tuple[Design, ...] = ()
     """On the rows as they are; then, if some are copies, on one row for each record."""
+    tasks: tuple[Task, ...] = ()
     absent: str | None = None
     """Why the paper's own data can't be had. Any designs are then on its stand-in."""
 
@@ -160,7 +162,9 @@ class Study:
         test_data = setting.protocol.test_data
         source = Source(completed(setting.data), test_data and completed(test_data))
         try:
-            return replace(source, designs=self._designs(setting, source, ("data",)))
+            designs = self._designs(setting, source, ("data",))
+            tasks = load_tasks(source.data, self.paper.folder, self.access, source.test_data)
+            return replace(source, designs=designs, tasks=tuple(tasks))
         except DataUnavailable as why:
             absent = str(why).replace("ID=FILE", f"{self.paper.file.id}=FILE")
         if source.data.stand_in and not test_data:

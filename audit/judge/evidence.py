@@ -34,6 +34,7 @@ def blank(design: Design, recipe: Recipe | None = None) -> ReadingResult:
         design=design.words() + mean,
         repeats=recipe and recipe.repeats,
         folds=design.folds if recipe and not design.single_test_set else None,
+        left_out=table.left_out,
         notes=tuple(notes),
     )
 

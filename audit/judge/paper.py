@@ -59,7 +59,12 @@ def _judge_claim(cases: Sequence[Case], unfitted: Unfitted, explains: bool) -> P
         margin_reason=claim.margin.why if claim.margin else None,
     )
     if claim.kind not in JUDGES:
-        return result.model_copy(update={"reason": summary.without_rerun(claim, unfitted)})
+        return result.model_copy(
+            update={
+                "reason": summary.without_rerun(claim, unfitted),
+                "holds": _holds(claim.kind, unfitted),
+            }
+        )
     judged = yield from together(map(judge_reading, cases))
     readings = [found.result for found in judged]
     verdict, reason = across_readings(readings)
@@ -78,12 +83,21 @@ def _judge_claim(cases: Sequence[Case], unfitted: Unfitted, explains: bool) -> P
             "verdict": verdict,
             "reason": reason,
             "reading": best.reading,
+            "left_out": best.left_out,
             "scores": best.scores or summary.printed_scores(claim),
             "readings": tuple(readings),
             "explanations": tuple(closest_first(tried, claim)),
             "stand_in": next((found.stand_in for found in judged if found.stand_in), None),
         }
     )
+
+
+def _holds(kind: str, unfitted: Unfitted) -> bool | None:
+    if unfitted.findings or unfitted.arithmetic.arithmetic == "inconsistent":
+        return False
+    if kind == "matrix":
+        return unfitted.arithmetic.arithmetic == "consistent" or None
+    return kind == "hyperparameters" or bool(unfitted.verified) or None
 
 
 def _assumptions(cases: Sequence[Case]) -> Iterable[Assumption]:

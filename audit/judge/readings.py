@@ -9,7 +9,9 @@ from audit.engine.study import Case, text_columns
 from audit.judge.kinds import association, importances, ranking, scores, subset, validation
 from audit.model.claim import Kind
 from audit.model.paper import AS_STATED
-from audit.model.result import VERDICTS, ReadingResult, Verdict
+from audit.model.result import ReadingResult
+from audit.model.verdicts import Verdict
+from audit.model.verdicts import rank as verdict_rank
 from audit.stats.metrics import METRICS
 from audit.text import listing
 
@@ -86,7 +88,7 @@ def most_favourable(results: Sequence[ReadingResult]) -> ReadingResult:
         lucky_p = p if result.verdict == "lucky" else 0.0
         # Among readings that reproduce, the first is the nearest to the paper's words.
         gap = 0.0 if result.verdict == "reproduced" else max(gaps, default=0.0)
-        return empty, VERDICTS.index(result.verdict), -lucky_p, gap
+        return empty, verdict_rank(result.verdict), -lucky_p, gap
 
     return min(results, key=rank)
 

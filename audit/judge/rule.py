@@ -6,7 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from audit.model.result import Score, Verdict
+from audit.model.result import Score
+from audit.model.verdicts import Verdict
 from audit.stats.chance import Chance
 from audit.stats.intervals import ALPHA
 from audit.stats.metrics import Metric

@@ -8,24 +8,14 @@ from audit.model.claim import Claim
 from audit.model.result import (
     ClaimResult,
     Finding,
-    FindingCode,
     FlawCode,
     Score,
-    Verdict,
     verdict_counts,
 )
+from audit.model.verdicts import VERDICTS
 from audit.stats.metrics import METRICS
 from audit.text import count, listing
 
-_HEADLINE: dict[Verdict, str] = {
-    "reproduced": "reproduces",
-    "lucky": "is better than the leak-free re-run, but within the reach of chance",
-    "inconclusive": "can't be decided on this data",
-    "depends_on_reading": "depends on how the paper is read",
-    "untestable": "can't be tested",
-    "not_reproduced": "does not reproduce without leakage",
-    "error": "was not judged, because the audit failed",
-}
 _ABOUT_FLAW: dict[FlawCode, str] = {
     "duplicates": "Were repeated rows removed, or kept together, before the data was split?",
     "group_overlap": "Were all rows of a patient kept on the same side of the split?",
@@ -38,7 +28,7 @@ _ABOUT_FLAW: dict[FlawCode, str] = {
     "best_of_seeds": "Are the scores from a single split, and how do they vary over other splits?",
     "metric_mixup": "Which class counted as positive, and how was each score computed or averaged?",
 }
-_ABOUT_FINDING: dict[FindingCode, str] = {
+_ABOUT_FINDING: dict[str, str] = {
     "description_mismatch": "Could you share the exact file, or its checksum? Its description "
     "differs from the data that we used.",
     "inverted_labels": "Which label value did you take to mean disease?",
@@ -95,7 +85,10 @@ def of_paper(
 ) -> str:
     sentences = []
     if headline.verdict:
-        sentences += [f"The headline claim {_HEADLINE[headline.verdict]}.", headline.reason]
+        sentences += [
+            f"The headline claim {VERDICTS[headline.verdict].of_a_claim}.",
+            headline.reason,
+        ]
     if any(finding.code == "target_leak" for finding in findings):
         sentences.append("But a column gives away the target, and no re-run can undo that.")
     if found := headline.trials_where_refuted:

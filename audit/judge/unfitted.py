@@ -63,7 +63,10 @@ def check_sources(study: Study, sources: Sequence[Source]) -> Iterator[DataCheck
     for source in {repr((s.data, s.test_data)): s for s in reversed(sources)}.values():
         design = source.designs[0] if source.table else None
         share = max(design.sizes) / len(design.table.y) if isinstance(design, Holdout) else 0.2
-        yield check_data(source.data, study.paper.folder, study.access, source.test_data, share)
+        if source.tasks:
+            yield check_data(source.tasks, study.access, share)
+        else:
+            yield check_description(source.data.described or Described(), None)
 
 
 def _about_claim(study: Study, claim: Claim) -> DataChecks:
@@ -71,8 +74,7 @@ def _about_claim(study: Study, claim: Claim) -> DataChecks:
     if claim.hyperparameters:
         return DataChecks(tuple(invalid_parameters(claim)))
     if claim.described:
-        folder, access = study.paper.folder, study.access
-        checks = [check_description(claim.described, s.data, folder, access) for s in sources]
+        checks = [check_description(claim.described, next(iter(s.tasks), None)) for s in sources]
         findings = tuple(finding for check in checks for finding in check.findings)
         return DataChecks(findings, tuple(text for check in checks for text in check.verified))
     if claim.kind == "scores":

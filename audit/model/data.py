@@ -35,6 +35,10 @@ class Data(Model):
     """A bundled card's name, or the path of a card (.yaml) relative to the claim file."""
     file: Text | None = None
     """A table, relative to the claim file."""
+    sheet: Text | None = None
+    """Of a workbook. By default, the one visible sheet that holds a table."""
+    header: bool | None = None
+    """Whether the first line names the columns. By default the audit decides."""
     private: Text | None = None
     """Why the data can't be had."""
     stand_in: "Data | None" = None
@@ -52,6 +56,14 @@ class Data(Model):
     """Of text columns. By default one-hot, and ordinal codes are tried before any accusation."""
     groups: Text | None = None
     """The column that says which rows belong to one patient."""
+    time: Text | None = None
+    """The column that orders the rows. Nothing then trains on the future."""
+    suspect: dict[str, Text] = {}
+    """Columns that may give the outcome away, each with the reason. They are tested together."""
+    cleared: dict[str, Text] = {}
+    """Columns, or codes of findings about rows, that are no leak, each with the reason."""
+    missing_codes: dict[str, Texts] = {}
+    """Values that stand for 'not recorded', each with the columns in which it does."""
     copies: bool | None = None
     """Whether equal rows are copies of one patient. By default the audit decides."""
     sample: Size | None = None

@@ -1,6 +1,7 @@
 """What the CI gate decided, claim by claim and finding by finding."""
 
-from audit.model.result import Arithmetic, Finding, Record, Verdict
+from audit.model.result import Arithmetic, Finding, Record
+from audit.model.verdicts import Verdict
 
 
 class GateEntry(Record):

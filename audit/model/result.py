@@ -5,26 +5,16 @@ Scores are fractions. A value that doesn't exist is null, never NaN.
 
 from collections import Counter
 from collections.abc import Iterable
-from typing import ClassVar, Literal, get_args
+from typing import ClassVar, Literal
 
 from pydantic import BaseModel, ConfigDict
 
 from audit.model.base import Assumption
 from audit.model.claim import Kind, Matrix
 from audit.model.paper import Citation
-
-Verdict = Literal[
-    "reproduced", "lucky", "inconclusive", "depends_on_reading",
-    "untestable", "not_reproduced", "error",
-]  # fmt: skip
-VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
-"""Best first."""
+from audit.model.verdicts import VERDICTS, Verdict
 
 Arithmetic = Literal["consistent", "inconsistent", "not_checked"]
-FindingCode = Literal[
-    "duplicate_rows", "description_mismatch", "known_copy", "inverted_labels",
-    "missing_codes", "target_leak", "below_baseline", "invalid_parameter",
-]  # fmt: skip
 FlawCode = Literal[
     "duplicates", "group_overlap", "resample_before_split", "preprocess_on_all", "select_on_all",
     "features_fitted_on_all", "tune_on_test", "score_on_train", "best_of_seeds", "metric_mixup",
@@ -37,8 +27,19 @@ class Record(BaseModel):
 
 
 class Finding(Record):
-    code: FindingCode
+    code: str
+    """A key of `audit.findings.FINDINGS`."""
     message: str
+    subject: str | None = None
+    """The column or other thing that it is about. With the code, it identifies the finding."""
+    title: str = ""
+    """The problem in a few plain words."""
+    question: str | None = None
+    """What to ask of someone who knows the data."""
+    answers: tuple[str, ...] = ()
+    """Of a doubt: the lines, under `data`, that would answer its question."""
+    state: Literal["open", "confirmed", "harmless", "cleared"] | None = None
+    """Of a doubt: `confirmed` or `harmless` once its guard has run; `cleared` by a person."""
     data: str | None = None
     """The dataset or file that it is about."""
     claim: str | None = None
@@ -74,6 +75,8 @@ class Score(Estimate):
 
     printed: str
     value: float
+    noise: float | None = None
+    """The standard error of the estimate over seeds."""
     design_mean: float | None = None
     """The leak-free mean under the paper's own design."""
     chance: Interval | None = None
@@ -153,6 +156,8 @@ class ReadingResult(Record):
     comparisons: tuple[Comparison, ...] = ()
     details: tuple[Detail, ...] = ()
     curves: Curves | None = None
+    left_out: tuple[str, ...] = ()
+    """Counts of the file's rows and columns that the re-run did not use, with the causes."""
     notes: tuple[str, ...] = ()
 
 
@@ -174,6 +179,8 @@ class Explanation(Record):
     """One deliberate flaw, tried. `reaches` means consistent with, and no more."""
 
     flaw: FlawCode
+    name: str = ""
+    """The flaw in a few plain words."""
     reaches: bool
     reading: str
     description: str
@@ -197,8 +204,13 @@ class ClaimResult(Record):
     arithmetic_detail: ArithmeticResult | None = None
     verdict: Verdict | None = None
     """Null for kinds that need no re-run."""
+    holds: bool | None = None
+    """For those kinds: whether it was found true. Null if that could not be checked."""
     reason: str = ""
-    margin: float
+    left_out: tuple[str, ...] = ()
+    """As under `reading`."""
+    margin: float | None
+    """Null for the default, which `audit.stats.margin` gives."""
     margin_reason: str | None = None
     reading: str | None = None
     """The reading most favourable to the authors, which `scores` shows."""
@@ -219,8 +231,7 @@ class ClaimResult(Record):
 def verdict_counts(claims: Iterable[ClaimResult]) -> list[str]:
     """Such as ['3 reproduced', '1 lucky'], best first. Claims with no verdict are left out."""
     counts = Counter(claim.verdict for claim in claims)
-    unchanging = {"depends_on_reading": "depending on the reading", "error": "in error"}
-    return [f"{counts[v]} {unchanging.get(v, v.replace('_', ' '))}" for v in VERDICTS if counts[v]]
+    return [f"{counts[v]} {words.counted}" for v, words in VERDICTS.items() if counts[v]]
 
 
 class ReadingNote(Record):

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from audit.model.verdicts import Badge
 from audit.report.plots import CurvePlot, RangePlot
-from audit.report.wording import Outcome
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Link:
     anchor: str
 
 
-Span = str | Styled | Link | Outcome
+Span = str | Styled | Link | Badge
 Line = Span | tuple[Span, ...]
 
 _LONG_TABLE = 10

@@ -5,10 +5,10 @@ from html import escape
 
 from markupsafe import Markup
 
+from audit.model.verdicts import Badge
 from audit.report import escaping
 from audit.report.blocks import Line, Link, Section, Span, Styled, spans
 from audit.report.templating import TEMPLATES
-from audit.report.wording import Outcome
 
 _TAGS = {"strong": "strong", "aside": "small", "code": "code"}
 _LONGEST_NUMBER = 22
@@ -31,7 +31,7 @@ def _span(span: Span) -> str:
             return f'<span class="whole">{_text(span)}</span>'
         case str():
             return _text(span)
-        case Outcome(symbol, label, tone):
+        case Badge(symbol, label, tone):
             return f'<span class="badge {tone}"><i aria-hidden="true">{symbol}</i>{label}</span>'
         case Link(label, anchor):
             return f'<a href="#{anchor}">{_text(label)}</a>'

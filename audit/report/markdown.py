@@ -9,6 +9,7 @@ from tabulate import DataRow, TableFormat, tabulate
 
 from audit.model.gate import GateEntry, GateFinding, GateResult
 from audit.model.result import Result
+from audit.model.verdicts import Badge
 from audit.report import escaping, wording
 from audit.report.blocks import (
     Block,
@@ -155,8 +156,8 @@ def _line(line: Line) -> str:
     for span in spans(line):
         if isinstance(span, Styled) and span.style == "aside":
             written += "<br>" * bool(written)
-        elif isinstance(previous, wording.Outcome):
-            written += "<br>" if isinstance(span, wording.Outcome) else ". "
+        elif isinstance(previous, Badge):
+            written += "<br>" if isinstance(span, Badge) else ". "
         elif written:
             written += " "
         written += _span(span)
@@ -166,7 +167,7 @@ def _line(line: Line) -> str:
 
 def _span(span: Span) -> str:
     match span:
-        case wording.Outcome(symbol, label):
+        case Badge(symbol, label):
             return f"{symbol} **{label}**"
         case Link(label, anchor):
             return f"[{escaping.markdown(label)}](#{anchor})"

@@ -1,7 +1,6 @@
 """The words for verdicts, flaws and terms, shared by the page, the Markdown and the terminal."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from typing import Literal
 
 from audit.model.claim import Matrix
@@ -17,72 +16,29 @@ from audit.model.result import (
     PaperResult,
     ReadingResult,
     Score,
-    Verdict,
     verdict_counts,
 )
+from audit.model.verdicts import VERDICTS, Badge
 from audit.stats.metrics import METRICS
 from audit.text import Style, capital, count
 
-Tone = Literal["good", "fair", "open", "bad"]
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """A symbol goes with each tone, so that colour is never the only signal."""
-
-    symbol: str
-    label: str
-    tone: Tone
-    meaning: str = ""
-
-
-OUTCOMES: dict[Verdict | Literal["inconsistent"], Outcome] = {
-    "reproduced": Outcome(
-        "✓", "Reproduced", "good",
-        "The leak-free re-run comes within the margin of the printed value, or does better.",
-    ),
-    "lucky": Outcome(
-        "≈", "Lucky", "fair",
-        "The printed value is better than the re-run's average, but a sound run of the same "
-        "design could print it by chance. This is not an accusation: small test sets vary.",
-    ),
-    "inconclusive": Outcome(
-        "?", "Inconclusive", "open",
-        "The data can't tell the claim from its rivals, or there were too few runs to decide.",
-    ),
-    "depends_on_reading": Outcome(
-        "±", "Depends on reading", "fair",
-        "The paper can be read in several ways, and the claim falls short under some but not "
-        "all. The authors can say which they meant.",
-    ),
-    "untestable": Outcome(
-        "○", "Untestable", "open",
-        "The data or the method is not available. This says nothing for or against the claim.",
-    ),
-    "not_reproduced": Outcome(
-        "✗", "Not reproduced", "bad",
-        "Under every reading tried, the re-run falls short by more than chance and the margin "
-        "allow, or reverses the ranking. That shows a gap, not its cause.",
-    ),
-    "error": Outcome(
-        "!", "Error", "bad",
-        "The audit itself failed on this claim. This says nothing about the paper.",
-    ),
-    "inconsistent": Outcome(
+OUTCOMES: dict[str, Badge] = {
+    **{str(verdict): words for verdict, words in VERDICTS.items()},
+    "inconsistent": Badge(
         "≠", "Inconsistent", "bad",
         "The printed numbers can't all hold together. This is arithmetic, apart from any "
         "re-run, and a slip in typing is enough to cause it.",
     ),
 }  # fmt: skip
-ARITHMETIC: dict[Arithmetic, Outcome] = {
-    "consistent": Outcome("=", "Consistent", "good"),
+ARITHMETIC: dict[Arithmetic, Badge] = {
+    "consistent": Badge("=", "Consistent", "good"),
     "inconsistent": OUTCOMES["inconsistent"],
-    "not_checked": Outcome("○", "Not checked", "open"),
+    "not_checked": Badge("○", "Not checked", "open"),
 }
-NO_RERUN = Outcome("○", "No re-run", "open")
-PENDING = Outcome("…", "Pending", "open")
-REACHES = Outcome("→", "Consistent with it", "fair")
-MISSES = Outcome("○", "Not explained", "open")
+NO_RERUN = Badge("○", "No re-run", "open")
+PENDING = Badge("…", "Pending", "open")
+REACHES = Badge("→", "Consistent with it", "fair")
+MISSES = Badge("○", "Not explained", "open")
 
 TERMS = {
     "Leak-free": "The method's score in repeated, nested cross-validation, where no step that "

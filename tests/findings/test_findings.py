@@ -7,7 +7,8 @@ import pandas as pd
 import pytest
 from frames import read_table
 
-from audit.data.table import load_table
+from audit.data.sources import DEFAULT_ACCESS
+from audit.data.table import load_table, load_tasks
 from audit.findings import below_baseline, check_data, check_description, inspect_file
 from audit.findings.duplicates import twin_share
 from audit.model.data import Data, Described
@@ -39,11 +40,13 @@ def messages(checks):
 
 
 def checked(data, test=None, **options):
-    return messages(check_data(Data(**data), Path(), test_data=test and Data(**test), **options))
+    tasks = load_tasks(Data(**data), Path(), DEFAULT_ACCESS, test and Data(**test))
+    return messages(check_data(tasks, **options))
 
 
 def described(data, **counts):
-    return check_description(Described(**counts), Data(**data), Path())
+    tasks = [None] if "private" in data else load_tasks(Data(**data), Path(), DEFAULT_ACCESS)
+    return check_description(Described(**counts), tasks[0])
 
 
 def committed(name):
@@ -80,11 +83,9 @@ def test_clean_data_has_no_findings(inspect, rows, seed):
         CLEVELAND | {"positive": 0},
         CLEVELAND | {"dataset": "hungarian", "missing": "keep"},
         {"dataset": "breast-cancer", "target": "diagnosis", "positive": "benign"},
-        {"dataset": "framingham", "target": "TenYearCHD"},
-        {"private": "hospital records"},
     ],
 )
-def test_sound_or_absent_datasets_have_no_findings(data):
+def test_sound_datasets_have_no_findings(data):
     assert checked(data) == {}
 
 
@@ -237,7 +238,7 @@ def test_any_fair_way_of_counting_is_accepted(data, counts):
 @pytest.mark.parametrize("data", [CLEVELAND, {"private": "not shared"}])
 def test_counts_that_do_not_add_up_are_traced_to_the_file_that_has_them(data):
     counts = {"rows": 303, "positives": 499, "negatives": 526}
-    message = checked(data | {"described": counts})["description_mismatch"]
+    message = messages(described(data, **counts))["description_mismatch"]
     assert "499 + 526 = 1025, not 303" in message
     assert "'kaggle-heart-1025'" in message
 

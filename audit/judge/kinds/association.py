@@ -6,7 +6,8 @@ from audit.engine.designs import Design
 from audit.engine.plan import Plan, outcomes_of
 from audit.engine.study import Case
 from audit.judge import evidence
-from audit.model.result import Detail, ReadingResult, Verdict
+from audit.model.result import Detail, ReadingResult
+from audit.model.verdicts import Verdict
 from audit.stats.arrays import Bools
 from audit.stats.intervals import ALPHA
 from audit.stats.rules import Rule, itemise, measure, mine

@@ -12,7 +12,8 @@ from audit.engine.plan import Plan, outcomes_of
 from audit.engine.study import Case
 from audit.judge import evidence
 from audit.learners.steps import Steps
-from audit.model.result import Detail, ReadingResult, Verdict
+from audit.model.result import Detail, ReadingResult
+from audit.model.verdicts import Verdict
 from audit.splits import Split, derive_seed, k_fold
 from audit.stats.arrays import Floats, Ints
 from audit.stats.chance import Predicted

@@ -5,7 +5,8 @@ from audit.engine.nested import cross_validate
 from audit.engine.plan import Plan, together
 from audit.engine.study import Case
 from audit.judge import evidence
-from audit.model.result import Comparison, ReadingResult, Verdict
+from audit.model.result import Comparison, ReadingResult
+from audit.model.verdicts import Verdict
 from audit.stats.intervals import ALPHA
 from audit.stats.metrics import METRICS, Metric
 from audit.stats.predictions import Predictions

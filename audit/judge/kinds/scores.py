@@ -13,7 +13,8 @@ from audit.engine.study import Case
 from audit.judge import evidence
 from audit.judge.rule import Ruling, Test
 from audit.judge.summary import printed_scores
-from audit.model.result import Estimate, ReadingResult, Score, Verdict
+from audit.model.result import Estimate, ReadingResult, Score
+from audit.model.verdicts import Verdict
 from audit.stats.chance import Chance
 from audit.stats.metrics import METRICS, Metric
 from audit.stats.sampling import OnAnotherSample, between_samples

@@ -13,7 +13,8 @@ from audit.engine.plan import Plan, together
 from audit.engine.study import Case
 from audit.judge import evidence
 from audit.learners.building import role
-from audit.model.result import Comparison, Detail, ReadingResult, Verdict
+from audit.model.result import Comparison, Detail, ReadingResult
+from audit.model.verdicts import Verdict
 from audit.splits import derive_seed
 from audit.stats.intervals import ALPHA
 from audit.stats.metrics import METRICS

@@ -1,0 +1,26 @@
+"""A doubt about a table, with the guard that would remove its cause."""
+
+from dataclasses import dataclass
+
+from audit.data.column import Codes, Floats, Mask
+from audit.model.result import Finding
+
+
+@dataclass(frozen=True, eq=False)
+class Guard:
+    """Each array has an entry for each row of the table."""
+
+    words: str
+    """Follows the guarded score, as in "75% when each person's rows stay together"."""
+    groups: Codes | None = None
+    """Rows with the same code stay on one side of every split."""
+    order: Floats | None = None
+    """Contiguous blocks in this order stay on one side of every split."""
+    without_rows: Mask | None = None
+    without_columns: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Doubt:
+    finding: Finding
+    guard: Guard

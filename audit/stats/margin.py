@@ -1,0 +1,26 @@
+"""The allowance for honest differences between two implementations of one method."""
+
+import math
+
+from audit.stats.metrics import Metric
+
+_ANGLE = 0.025
+"""On the arcsine scale, where a proportion's spread is the same at every level."""
+_ERROR_RATIO = 1.06
+"""For an error that has no upper limit."""
+
+
+def margin_at(metric: Metric, value: float, stated: float | None = None) -> float:
+    """How much worse than `value` a score may be: 2 points at 80%, and 0.75 at 98%.
+
+    A `stated` margin is flat.
+    """
+    if stated is not None:
+        return stated
+    low, high = metric.limits
+    if math.isinf(high):
+        return value * (_ERROR_RATIO - 1)
+    share = min(max((value - low) / (high - low), 0.0), 1.0)
+    merit = share if metric.sign > 0 else 1 - share
+    bar = math.sin(max(math.asin(math.sqrt(merit)) - _ANGLE, 0.0)) ** 2
+    return (merit - bar) * (high - low)
