@@ -46,11 +46,11 @@ def validate(
     allow_download: flags.AllowDownload = False,
 ) -> None:
     """Check claim files, their methods and their data, with no fitting."""
-    from audit import api
+    import audit
 
     supplied = flags.supplied_files(data)
     options = Options(data=supplied, data_dir=data_dir, allow_download=allow_download)
-    for study in api.validate(*sources or (), options=options):
+    for study in audit.validate(*sources or (), options=options):
         show(f"{study.paper.document.path}: valid ({len(study.claims)} claims)")
         for absent in dict.fromkeys(case.source.absent for case in study.chosen):
             if absent:

@@ -55,13 +55,13 @@ class Rerun:
     def audit(
         self, sources: Sequence[str], out: Path | None, claims: Sequence[str] = ()
     ) -> "Result":
-        from audit import api
+        import audit
 
         if self.dry_run:
-            self._show_costs(api.dry_run(*sources, options=self.options, claims=claims))
+            self._show_costs(audit.dry_run(*sources, options=self.options, claims=claims))
             raise typer.Exit
         with progress_bar() as progress:
-            result = api.run(
+            result = audit.run(
                 *sources,
                 options=self.options,
                 claims=claims,

@@ -1,4 +1,4 @@
-"""The public functions. Claim file → table → plan of fits → predictions → evidence → result."""
+"""The re-run. Claim file → table → plan of fits → predictions → evidence → result."""
 
 import shlex
 from collections.abc import Callable, Sequence

@@ -1,0 +1,1 @@
+"""Every command as a function. `audit` itself exports them, and imports each on first use."""
