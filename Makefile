@@ -2,6 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+EXTRAS := dev,dask,xgboost,lightgbm,parquet,spss
 BASELINE := .ci/baseline.json
 
 .PHONY: audit audit-quick gate baseline test lint wheel-check bench calibrate pins
@@ -39,7 +40,7 @@ calibrate: $(VENV)/.dev
 
 pins:  ## Resolve the newest versions, and write them to constraints.txt
 	$(PYTHON) -m venv --clear build/pins
-	build/pins/bin/python -m pip install --quiet ".[dev,dask,xgboost,lightgbm]"
+	build/pins/bin/python -m pip install --quiet ".[$(EXTRAS)]"
 	build/pins/bin/python -m pip freeze --exclude audit > constraints.txt
 
 $(BIN)/python:
@@ -51,7 +52,7 @@ $(VENV)/.run: pyproject.toml constraints.txt | $(BIN)/python
 	touch $@
 
 $(VENV)/.dev: pyproject.toml constraints.txt | $(BIN)/python
-	$(INSTALL) --editable ".[dev,dask,xgboost,lightgbm]"
+	$(INSTALL) --editable ".[$(EXTRAS)]"
 	touch $@ $(VENV)/.run
 
 $(VENV)/.bench: $(VENV)/.dev

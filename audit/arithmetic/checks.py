@@ -42,17 +42,18 @@ def check_scores(
     folds: int | None = None,
     repeats: int | None = None,
     known: Sequence[KnownDataset] = (),
+    classes: int | None = None,
 ) -> ArithmeticResult:
-    """Binary scores as printed. The counts are the test set's, or with `folds` the whole data's."""
+    """Scores as printed. The counts are the test set's, or with `folds` the whole data's."""
     printed = _read(scores)
     _check_counts(rows, positives, folds, repeats)
     if folds:
         protocol = Protocol(split="kfold", folds=folds, repeats=repeats)
-        population = Population(rows, positives)
+        population = Population(rows, positives, classes or 2)
     else:
         # With the test set given, or unknown, the size of the training set plays no part.
         protocol = Protocol(split="fixed", train_rows=1, repeats=repeats)
-        population = Population(None, None, test_rows=rows, test_positives=positives)
+        population = Population(None, None, classes or 2, test_rows=rows, test_positives=positives)
     return _with_remarks(printed, [Case("", protocol, population)], known)
 
 

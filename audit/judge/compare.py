@@ -25,7 +25,12 @@ def compare_file(
     positive: Sequence[str] = (),
     exclude: Sequence[str] = (),
     threshold: float | None = None,
+    groups: str | None = None,
+    sheet: str | None = None,
+    header: bool | None = None,
 ) -> Compared:
+    if (groups, sheet, header) != (None, None, None):
+        raise NotImplementedError("groups, sheet and header")
     table = read_answers(path, truth, positive, exclude, threshold)
     pairs = [_pair(a, b) for a, b in combinations(table.models, 2)]
     adjusted = iter(holm([pair.mcnemar.p for pair in pairs if pair.mcnemar]))

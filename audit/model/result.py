@@ -61,6 +61,8 @@ class ArithmeticResult(Record):
     notes: tuple[str, ...] = ()
     """What is worth knowing and proves nothing, such as the test sizes that give a number."""
     questions: tuple[str, ...] = ()
+    impossible_under: tuple[str, ...] = ()
+    """The readings, by id, under which the printed numbers are proved impossible."""
 
 
 class Estimate(Record):

@@ -31,6 +31,10 @@ class Metric:
     undefined_when: str = "the test rows hold one class only"
     also_from_labels: bool = False
     """Papers compute it from probabilities or from hard labels, and seldom say which."""
+    definition: str = ""
+    """Completes 'computed ...', for a metric among another's `others`."""
+    others: tuple["Metric", ...] = ()
+    """What other common libraries compute under the same name."""
 
     def of_matrix(self, matrix: Floats) -> Floats:
         """From (..., k, k) counts indexed [truth, predicted]; for metrics that need labels."""
