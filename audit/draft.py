@@ -41,9 +41,17 @@ claims:
 """
 
 
-def starter(data_file: Path, target: str, out: Path, positive: Sequence[str] | None = None) -> str:
+def starter(
+    data_file: Path,
+    target: str,
+    out: Path,
+    positive: Sequence[str] | None = None,
+    *,
+    sheet: str | None = None,
+    header: bool | None = None,
+) -> str:
     """The text of a claim file on this table, to be saved as `out`."""
-    dataset = open_file(data_file)
+    dataset = open_file(data_file, sheet=sheet, header=header)
     data = Data(
         file=str(data_file),
         target=target,

@@ -32,6 +32,7 @@ _NUMBER = {
 _UNIT = re.compile(
     r"([+-]?)([$€£¥]?)\s?([+-]?[\d.,](?:[\d.,' \xa0\u202f]*\d)?)\s?([^\d\s.,+-]\D*)?"
 )
+_INTEGER = re.compile(r" *[+-]?[0-9]+ *")
 _LONGEST_NUMBER = 60
 _EXACT_DIGITS = 15
 _MOST_LABELS = 20
@@ -131,7 +132,8 @@ class Cells:
         return np.fromiter(map(lookup.__getitem__, self.texts), np.float64, len(self.texts))
 
     def _numbers(self, numbers: list[float]) -> Column:
-        return Column(self.name, self._spread(dict(zip(self.filled, numbers, strict=True))))
+        values = self._spread(dict(zip(self.filled, numbers, strict=True)))
+        return Column(self.name, values, integer=all(map(_INTEGER.fullmatch, self.spellings)))
 
     def _labels(self, doubt: str | None = None) -> Column:
         """Spellings that differ in case or spaces are one label, written the commonest way."""

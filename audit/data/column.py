@@ -62,6 +62,17 @@ class Column:
     levels: tuple[str, ...] = ()
     doubt: str | None = None
     """Why it could not be read as the numbers that it seems to hold. It is then held as text."""
+    integer: bool = False
+    """Whether pandas would hold it as integers: no cell has a decimal mark or is missing."""
+    note: str | None = None
+    """A choice that was made in reading it, and that the user should hear of."""
+    literal: "Column | None" = None
+    """Its reading once it is declared to hold labels, where that keeps more values apart."""
+
+    @property
+    def unreadable(self) -> bool:
+        """Whether the file lacks its values altogether. `doubt` says why."""
+        return self.doubt is not None and not self.levels
 
     @property
     def present(self) -> Mask:
@@ -75,13 +86,17 @@ class Column:
         return self.levels[int(value)] if self.levels else number_label(value)
 
     def take(self, rows: Codes) -> Self:
-        return replace(self, values=self.values[rows])
+        return replace(self, values=self.values[rows], literal=None)
 
     def as_labels(self) -> "Column":
         """As categories, with a level for each value that occurs."""
         distinct = self.distinct
         codes = np.where(self.present, np.searchsorted(distinct, self.values), np.nan)
-        return Column(self.name, codes, tuple(map(self.label, distinct)))
+        return Column(self.name, codes, tuple(map(self.label, distinct)), note=self.note)
+
+    def as_codes(self) -> "Column":
+        """For ids: 007 and 7 are two, but NA is none."""
+        return self.literal if self.literal and not self.levels else self
 
     def labels_in(self, rows: Mask) -> tuple[str, ...]:
         return self.take(np.flatnonzero(rows)).as_labels().levels
@@ -99,12 +114,14 @@ def complete_in(columns: Sequence[Column]) -> Mask:
 def stack(parts: Sequence[Column]) -> Column:
     """One column below another, with the same code for the same label."""
     if len(parts) == 1 or not any(part.levels for part in parts):
-        return replace(parts[0], values=np.concatenate([part.values for part in parts]))
+        values = np.concatenate([part.values for part in parts])
+        integer = all(part.integer for part in parts)
+        return replace(parts[0], values=values, integer=integer, literal=None)
     codes: dict[str, int] = {}
     levels: dict[int, str] = {}
-    values = []
+    coded = []
     for part in (part.as_labels() for part in parts):
         shared = [codes.setdefault(label_key(level), len(codes)) for level in part.levels]
         levels = dict(zip(shared, part.levels, strict=True)) | levels
-        values.append(np.array([*shared, np.nan])[np.nan_to_num(part.values, nan=-1).astype(int)])
-    return Column(parts[0].name, np.concatenate(values), tuple(levels[i] for i in sorted(levels)))
+        coded.append(np.array([*shared, np.nan])[np.nan_to_num(part.values, nan=-1).astype(int)])
+    return Column(parts[0].name, np.concatenate(coded), tuple(levels[i] for i in sorted(levels)))

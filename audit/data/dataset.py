@@ -35,6 +35,8 @@ class Dataset:
     path: Path
     lines: tuple[int, ...]
     card: Card | None = None
+    notes: tuple[str, ...] = ()
+    """Choices that were made in reading the file."""
 
     @property
     def rows(self) -> int:
@@ -71,22 +73,27 @@ def open_dataset(data: Data, folder: Path, access: Access, download: bool = True
         )
     try:
         if data.file is not None:
-            return open_file(folder / data.file)
+            return open_file(folder / data.file, sheet=data.sheet, header=data.header)
         card, home = _card(str(data.dataset), folder)
         path = fetch(card, access, home) if download else locate(card, access, home)
         if path is None:
             raise unavailable(card, "it has not been fetched")
-        return open_file(path, card)
+        return open_file(path, card, sheet=data.sheet, header=data.header)
     except InputError as error:
         raise InputError(str(error), "dataset" if data.file is None else "file") from None
 
 
-def open_file(path: Path, card: Card | None = None) -> Dataset:
-    return _open(read_bytes(path), path, card.model_dump_json() if card else None)
+def open_file(
+    path: Path, card: Card | None = None, *, sheet: str | None = None, header: bool | None = None
+) -> Dataset:
+    """`header` says whether the first line names the columns. By default the content does."""
+    return _open(read_bytes(path), path, card.model_dump_json() if card else None, sheet, header)
 
 
 @lru_cache(maxsize=16)
-def _open(content: bytes, path: Path, card_json: str | None) -> Dataset:
+def _open(
+    content: bytes, path: Path, card_json: str | None, sheet: str | None, header: bool | None
+) -> Dataset:
     """Cached by content, so that a paper's readings share one parse and no edit is missed."""
     digest = sha256(content)
     if card_json:
@@ -95,7 +102,7 @@ def _open(content: bytes, path: Path, card_json: str | None) -> Dataset:
         card = next((card for card in bundled_cards().values() if card.sha256 == digest), None)
     names = tuple(card.columns) if card and not card.header else ()
     name = card.name if card and card_json else path.name
-    parsed = parse(content, str(path), names)
+    parsed = parse(content, str(path), names, sheet=sheet, header=header)
     return Dataset(name, digest, parsed.columns, path, parsed.lines, card)
 
 

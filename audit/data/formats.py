@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from audit.errors import InputError
+from audit.errors import InputError, suggestion
 
 MAX_CELLS = 10_000_000
 MAX_COLUMNS = 100_000
@@ -32,10 +32,10 @@ class Grid:
     delimiter: str = ","
 
 
-def read_grid(content: bytes, where: str) -> Grid:
+def read_grid(content: bytes, where: str, sheet: str | None = None) -> Grid:
     """The content decides the format, since names often mislead."""
     if content.startswith(b"PK\x03\x04"):
-        return Grid(_workbook(content, where))
+        return Grid(_workbook(content, where, sheet))
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError(f"{where}: An old or locked Excel file. Save it as xlsx or CSV.")
     text = _text(content, where)
@@ -122,13 +122,17 @@ def _arff(text: str, where: str) -> Iterator[Line]:
             yield number, names
 
 
-def _workbook(content: bytes, where: str) -> list[Line]:
+def _workbook(content: bytes, where: str, sheet: str | None) -> list[Line]:
     try:
         sheets = _sheets(content, where)
     except InputError:
         raise
     except Exception:  # openpyxl passes on whatever its zip and XML parsers raise.
         raise InputError(f"{where}: Not a readable xlsx workbook. Save the table as CSV.") from None
+    if sheet is not None:
+        if sheet not in sheets:
+            raise InputError(f"{where}: No sheet '{sheet}'. {suggestion(sheet, sheets)}")
+        return sheets[sheet]
     # A sheet of notes or a code book is far smaller than the data.
     sizes = {title: sum(len(row) for _, row in lines) for title, lines in sheets.items()}
     tables = [title for title, size in sizes.items() if size * 5 > max(sizes.values())]

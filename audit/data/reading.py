@@ -21,23 +21,32 @@ class Parsed:
     """The line of the file that each row is on."""
 
 
-def parse(content: bytes, where: str, names: tuple[str, ...] = ()) -> Parsed:
+def parse(
+    content: bytes,
+    where: str,
+    names: tuple[str, ...] = (),
+    *,
+    sheet: str | None = None,
+    header: bool | None = None,
+) -> Parsed:
     """The columns of a file. `names` are for a file that has no header."""
-    grid = read_grid(content, where)
+    grid = read_grid(content, where, sheet)
+    if header is False and grid.lines and not names:
+        names = tuple(str(i) for i, _ in enumerate(grid.lines[0][1], 1))
     lines = [(0, list(names)), *grid.lines] if names else _from_header(grid.lines, where)
-    header, body = lines[0], _body(lines, where)
+    top, body = lines[0], _body(lines, where)
     numbers, rows = zip(*body, strict=True)
     if len(rows) * max(map(len, rows)) > MAX_CELLS:
         raise too_large(where)
     columns = []
-    for i, (name, *texts) in enumerate(zip_longest(header[1], *rows, fillvalue="")):
+    for i, (name, *texts) in enumerate(zip_longest(top[1], *rows, fillvalue="")):
         name = " ".join(name.split())
         if name or "".join(texts).strip():
             # pandas gives this name to a column without one, such as a saved index.
             columns.append(Cells(name or f"Unnamed: {i}", texts, numbers, where))
     for name, count in Counter(cells.name for cells in columns).items():
         if count > 1:
-            raise InputError(f"{where}:{header[0]}: Two columns are named '{name}'. Rename one.")
+            raise InputError(f"{where}:{top[0]}: Two columns are named '{name}'. Rename one.")
     return Parsed(read_columns(columns, grid.delimiter), numbers)
 
 

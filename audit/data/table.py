@@ -46,7 +46,7 @@ class Table:
     external: Mask
     """True for the rows of `test_data`."""
     dropped: int
-    """Rows left out for a missing value or target."""
+    """Rows left out for a missing value, target or group."""
     source: DataSource
     test_source: DataSource | None = None
     notes: tuple[str, ...] = ()
@@ -156,4 +156,6 @@ def build_table(tasks: Sequence[Task]) -> Table:
         source=first.dataset.source,
         test_source=None if last is first else last.dataset.source,
         notes=tuple(note for task in tasks for note in task.notes),
+        left_out=tuple(sentence for task in tasks for sentence in task.left_out),
+        integers=frozenset(column.name for column in features if column.integer),
     )

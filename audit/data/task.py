@@ -18,6 +18,7 @@ from audit.data.column import (
 from audit.data.copies import find_copies
 from audit.data.dataset import Dataset
 from audit.data.negatives import Negatives
+from audit.data.rows import choose_rows, left_out_sentence, names_of
 from audit.errors import InputError, suggestion
 from audit.model.data import AnyOf, Data
 
@@ -47,6 +48,8 @@ class Task:
     rows: Codes
     """The usable rows, or the sample of them."""
     notes: tuple[str, ...]
+    left_out: tuple[str, ...] = ()
+    """Counts of the rows and columns that are not used, with the causes."""
 
     @property
     def group(self) -> Codes | None:
@@ -72,21 +75,25 @@ def choose(data: Data, dataset: Dataset, like: Task | None = None, encode: bool 
         raise InputError("The target can't also say which rows are one patient.", "groups")
     apart = {*sources, groups, *dataset.ids}
     measured = tuple(column for column in dataset.columns if column not in apart)
-    notes: list[str] = []
+    unused: list[Column] = []
     if like:
         features = [_counterpart(feature, dataset) for feature in like.features]
     else:
-        features, notes = _features(data, dataset, measured, sources, groups)
+        features, unused = _features(data, dataset, measured, sources, groups)
+    ids = [column for column in unused if column in dataset.ids]
+    notes = [_id_note(column, ungrouped=groups is None) for column in ids]
+    groups = groups and groups.as_codes()
     if encode and not like:
         features = [_typed(column, column in categorical) for column in features]
+    used = (*sources, *features, groups)
+    notes += [*dataset.notes, *(column.note for column in used if column and column.note)]
 
     if positive is not None:
         notes += _check_negatives(data, dataset, sources)
-    usable = target.present
-    if unlabelled := int(np.sum(~usable)):
-        notes.append(f"Rows of {dataset.name} that lack the target are left out: {unlabelled}.")
-    if data.missing != "keep":
-        usable = usable & complete_in(features)
+    required = () if data.missing == "keep" else features
+    of = " of the test data" if like else ""
+    rows = choose_rows(dataset, target, groups, required, data.sample, of)
+    usable = rows.usable
     classes = target.values if positive is None else positive
     if len(np.unique(classes[usable])) < (1 if like else 2):
         emptiest = min(features, key=lambda column: column.present.sum())
@@ -112,8 +119,9 @@ def choose(data: Data, dataset: Dataset, like: Task | None = None, encode: bool 
             data.copies,
         ),
         usable=usable,
-        rows=_sample(np.flatnonzero(usable), target, data.sample),
+        rows=rows.chosen,
         notes=tuple(notes),
+        left_out=(*rows.left_out, *_columns_left_out(dataset, unused)),
     )
 
 
@@ -128,6 +136,8 @@ def _target(data: Data, dataset: Dataset) -> tuple[list[Column], Column, Mask | 
     else:
         sources = [dataset.column(str(data.target), "target")]
     for source in sources:
+        if source.unreadable:
+            raise InputError(str(source.doubt), "target")
         if source.doubt and not _vouched_for(source, data):
             raise InputError(f"{source.doubt} {_AS_LABELS}", "target")
     labels = data.positive or ()
@@ -192,18 +202,14 @@ def _features(
     measured: Sequence[Column],
     sources: list[Column],
     groups: Column | None,
-) -> tuple[list[Column], list[str]]:
+) -> tuple[list[Column], list[Column]]:
+    """The features, and the columns that the audit itself passes over: ids and empty ones."""
     excluded = _named(dataset, data.exclude, "exclude")
-    notes = []
+    unused = []
     if data.features is None:
-        chosen = [column for column in measured if column.present.any()]
-        for column in dataset.columns:
-            if column in (*sources, *excluded, groups):
-                continue
-            if column in dataset.ids:
-                notes.append(_id_note(column, ungrouped=groups is None))
-            elif not column.present.any():
-                notes.append(f"'{column.name}' is empty, so it is not a feature.")
+        chosen = [column for column in measured if column.present.any() or column.unreadable]
+        placed = {*chosen, *sources, *excluded, groups}
+        unused = [column for column in dataset.columns if column not in placed]
     else:
         chosen = _named(dataset, data.features, "features")
         if not isinstance(data.target, AnyOf) and sources[0] in chosen:
@@ -213,7 +219,18 @@ def _features(
     if not chosen:
         key = "features" if data.features is not None else "exclude" if excluded else "target"
         raise InputError(f"No column of {dataset.name} is left as a feature. Keep one.", key)
-    return chosen, notes
+    return chosen, unused
+
+
+def _columns_left_out(dataset: Dataset, unused: Sequence[Column]) -> list[str]:
+    ids = [column for column in unused if column in dataset.ids]
+    empty = [column for column in unused if column not in ids]
+    whole = f"{len(dataset.columns):,} columns"
+    return [
+        left_out_sentence(len(columns), whole, f"they are {cause}: {names_of(columns)}")
+        for columns, cause in ((ids, "taken to name the rows"), (empty, "empty"))
+        if columns
+    ]
 
 
 def _id_note(column: Column, ungrouped: bool) -> str:
@@ -224,9 +241,11 @@ def _id_note(column: Column, ungrouped: bool) -> str:
 
 
 def _typed(column: Column, categorical: bool) -> Column:
+    if column.unreadable:
+        raise InputError(f"{column.doubt} Or list it under 'exclude'.", "file")
     if column.doubt and not categorical:
         raise InputError(f"{column.doubt} {_AS_LABELS} Or list it under 'exclude'.", "file")
-    typed = column.as_labels() if categorical else column
+    typed = (column.literal or column).as_labels() if categorical else column
     if len(typed.levels) > MAX_LEVELS:
         raise InputError(
             f"'{column.name}' has {len(typed.levels):,} categories, past the limit of "
@@ -238,6 +257,10 @@ def _typed(column: Column, categorical: bool) -> Column:
 
 def _counterpart(feature: Column, dataset: Dataset) -> Column:
     column = dataset.column(feature.name)
+    if column.unreadable:
+        raise InputError(str(column.doubt))
+    if column.literal and set(feature.levels) & (set(column.literal.levels) - set(column.levels)):
+        column = column.literal
     if column.levels and not feature.levels:
         cause = f"'{column.name}' holds text in {dataset.name}, but numbers in the training data."
         raise InputError(column.doubt or f"{cause} Code both files alike.")
@@ -250,21 +273,6 @@ def _counterpart(feature: Column, dataset: Dataset) -> Column:
 
 
 def group_codes(column: Column) -> Codes:
-    """A row without a group is a patient of its own."""
+    """A row without a group is never used, and its code links it to no other."""
     own = len(column.values) + np.arange(len(column.values))
     return renumber(np.where(column.present, renumber(column.values), own))
-
-
-def _sample(rows: Codes, target: Column, size: int | None) -> Codes:
-    """A stratified draw, the same on every run, in file order."""
-    if size is None:
-        return rows
-    if size > len(rows):
-        raise InputError(f"Only {len(rows):,} rows are usable. Ask for fewer.", "sample")
-    shuffled = np.random.default_rng(0).permutation(rows)
-    by_class = shuffled[np.argsort(target.values[shuffled], kind="stable")]
-    # Even steps through the classes give each its share, to within one row.
-    drawn = by_class[(2 * np.arange(size) + 1) * len(rows) // (2 * size)]
-    if len(np.unique(target.values[drawn])) < len(np.unique(target.values[rows])):
-        raise InputError(f"A sample of {size} misses a class. Ask for more rows.", "sample")
-    return np.sort(drawn)

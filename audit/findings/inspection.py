@@ -15,10 +15,16 @@ from audit.model.data import Data
 
 
 def inspect_file(
-    path: Path, target: str, positive: Sequence[str] | None = None, groups: str | None = None
+    path: Path,
+    target: str,
+    positive: Sequence[str] | None = None,
+    groups: str | None = None,
+    *,
+    sheet: str | None = None,
+    header: bool | None = None,
 ) -> DataReport:
     """A column that can't be read as numbers is noted, and the others are still checked."""
-    dataset = open_file(path)
+    dataset = open_file(path, sheet=sheet, header=header)
     labels = dataset.column(target, "target")
     doubts = {c.name: c.doubt for c in dataset.columns if c.doubt and c is not labels}
     data = Data(
@@ -38,5 +44,5 @@ def inspect_file(
         classes=dict(zip(task.target.levels, counts.tolist(), strict=True)),
         incomplete_rows=int(np.sum(~task.complete)),
         findings=tuple(about_file(task, DEFAULT_ACCESS, USUAL_TEST_SHARE)),
-        notes=(*doubts.values(), *task.notes),
+        notes=(*doubts.values(), *task.notes, *task.left_out),
     )

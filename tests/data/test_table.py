@@ -134,7 +134,7 @@ def test_distinct_measurements_are_not_ids_and_a_listed_id_is_a_feature(load):
 
 
 def test_patients_join_groups_through_copies(load):
-    frame = {"g": ["p", "p", "q", "q", "r", None, None], "a": [1, 2, 2, 3, 4, 5, 6]}
+    frame = {"g": ["p", "p", "q", "q", "r", "s", "t"], "a": [1, 2, 2, 3, 4, 5, 6]}
     table = load(frame | {"y": [0, 1, 1, 0, 1, 0, 1]}, groups="g", copies=True)
     assert table.patient.tolist() == [0, 0, 0, 0, 1, 2, 3]
     assert table.group.tolist() == [0, 0, 1, 1, 2, 3, 4]
