@@ -3,9 +3,11 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 EXTRAS := dev,dask,xgboost,lightgbm,parquet,spss
+FLOORS ?= build/floors
+PYTEST := -m pytest --quiet --numprocesses auto --maxprocesses 4
 BASELINE := .ci/baseline.json
 
-.PHONY: audit audit-quick gate baseline test lint wheel-check bench calibrate pins
+.PHONY: audit audit-quick gate baseline test test-floors lint wheel-check bench calibrate pins
 
 audit: $(VENV)/.run  ## The full report, in reports/
 	$(BIN)/audit run $(ARGS)
@@ -21,7 +23,10 @@ baseline: $(VENV)/.run  ## Accept today's quick results as the baseline
 	cp build/baseline/results.json $(BASELINE)
 
 test: $(VENV)/.dev
-	OMP_NUM_THREADS=1 $(BIN)/pytest --quiet --numprocesses auto --maxprocesses 4 $(ARGS)
+	OMP_NUM_THREADS=1 $(BIN)/python $(PYTEST) $(ARGS)
+
+test-floors: $(FLOORS)/.dev  ## The tests on the oldest versions that pyproject.toml allows
+	OMP_NUM_THREADS=1 $(FLOORS)/bin/python $(PYTEST) $(ARGS)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
@@ -57,4 +62,11 @@ $(VENV)/.dev: pyproject.toml constraints.txt | $(BIN)/python
 
 $(VENV)/.bench: $(VENV)/.dev
 	$(INSTALL) --editable ".[bench]"
+	touch $@
+
+$(FLOORS)/.dev: pyproject.toml .ci/floors.py
+	$(PYTHON) -m venv $(FLOORS)
+	$(FLOORS)/bin/python .ci/floors.py > $(FLOORS)/constraints.txt
+	$(FLOORS)/bin/python -m pip install --quiet --no-compile --constraint $(FLOORS)/constraints.txt \
+		--editable ".[$(EXTRAS)]"
 	touch $@

@@ -36,6 +36,11 @@ class Cells:
         fp, fn = matrix.sum(-2) - tp, matrix.sum(-1) - tp
         return cls(tp, fp, fn, matrix.sum((-2, -1))[..., None] - tp - fp - fn)
 
+    def weights(self, average: Average) -> Floats:
+        """A class that is neither in the truth nor predicted counts for nothing."""
+        support = self.tp + self.fn
+        return support if average == "weighted" else 1.0 * (support + self.fp > 0)
+
 
 def sensitivity(c: Cells) -> Floats:
     return ratio(c.tp, c.tp + c.fn)
@@ -69,8 +74,7 @@ def over_classes(
     values = formula(cells)
     if average is None:
         return values[..., 1]
-    support = cells.tp + cells.fn
-    weights = support if average == "weighted" else 1.0 * (support + cells.fp > 0)
+    weights = cells.weights(average)
     return ratio((np.nan_to_num(values) * weights).sum(-1), weights.sum(-1))
 
 
@@ -102,7 +106,7 @@ def mcc(matrix: Floats) -> Floats:
     return np.where(varies, np.nan_to_num(ratio(covariance, np.sqrt(np.abs(spread)))), np.nan)
 
 
-def _by_threshold(positive: Bools, score: Floats, weights: Floats) -> tuple[Floats, Floats]:
+def by_threshold(positive: Bools, score: Floats, weights: Floats) -> tuple[Floats, Floats]:
     """The weight of positives and of negatives at each distinct score, highest first."""
     order = np.argsort(-score, kind="stable")
     starts = np.flatnonzero(np.r_[True, score[order][1:] != score[order][:-1]])
@@ -111,13 +115,13 @@ def _by_threshold(positive: Bools, score: Floats, weights: Floats) -> tuple[Floa
 
 
 def auroc(positive: Bools, score: Floats, weights: Floats) -> Floats:
-    hits, misses = _by_threshold(positive, score, weights)
+    hits, misses = by_threshold(positive, score, weights)
     outranked = (misses * (hits.cumsum(1) - hits / 2)).sum(1)
     return ratio(outranked, hits.sum(1) * misses.sum(1))
 
 
 def average_precision(positive: Bools, score: Floats, weights: Floats) -> Floats:
-    hits, misses = _by_threshold(positive, score, weights)
+    hits, misses = by_threshold(positive, score, weights)
     precisions = np.nan_to_num(ratio(hits.cumsum(1), (hits + misses).cumsum(1)))
     return ratio((hits * precisions).sum(1), hits.sum(1))
 
@@ -138,7 +142,7 @@ def over_rankings(
     return ratio((np.nan_to_num(values) * shares).sum(1), shares.sum(1))
 
 
-def _mean_error(p: Predictions, weights: Floats, power: int) -> Floats:
+def mean_error(p: Predictions, weights: Floats, power: int) -> Floats:
     """Averaged over the classes, as Weka does: for two classes it is |y − p| to that power."""
     if p.probability is None:
         return np.full(len(weights), np.nan)
@@ -148,15 +152,15 @@ def _mean_error(p: Predictions, weights: Floats, power: int) -> Floats:
 
 def brier(p: Predictions, weights: Floats) -> Floats:
     """Summed over the classes, and halved for two, as scikit-learn does."""
-    return _mean_error(p, weights, 2) * (1 if p.n_classes == 2 else p.n_classes)
+    return mean_error(p, weights, 2) * (1 if p.n_classes == 2 else p.n_classes)
 
 
 def mae(p: Predictions, weights: Floats) -> Floats:
-    return _mean_error(p, weights, 1)
+    return mean_error(p, weights, 1)
 
 
 def rmse(p: Predictions, weights: Floats) -> Floats:
-    return np.sqrt(_mean_error(p, weights, 2))
+    return np.sqrt(mean_error(p, weights, 2))
 
 
 def rae(p: Predictions, weights: Floats) -> Floats:

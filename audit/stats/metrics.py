@@ -11,6 +11,7 @@ import numpy as np
 from audit.errors import InputError, suggestion
 from audit.stats import formulas as f
 from audit.stats.arrays import Floats
+from audit.stats.definitions import DEFINITIONS
 from audit.stats.predictions import Predictions
 from audit.stats.printed import Printed
 
@@ -147,7 +148,19 @@ _WHOLE = (
     ),
 )  # fmt: skip
 
-METRICS = {m.name: m for m in (*_WHOLE, *(m for b in _PER_CLASS for m in _with_averages(b)))}
+
+def _with_others(usual: Metric) -> Metric:
+    others = (
+        replace(usual, formula=other.formula, definition=other.words)
+        for other in DEFINITIONS
+        if other.metric == usual.name
+    )
+    return replace(usual, others=tuple(others))
+
+
+METRICS = {
+    m.name: _with_others(m) for m in (*_WHOLE, *(m for b in _PER_CLASS for m in _with_averages(b)))
+}
 
 
 def _bare(name: str) -> str:
