@@ -104,7 +104,7 @@ def test_the_readmes_findings_are_those_of_the_committed_report():
 
 def test_every_code_and_verdict_has_an_entry():
     for page, names in (
-        ("codes", FINDINGS + get_args(FlawCode)),
+        ("codes", (*FINDINGS, *get_args(FlawCode))),
         ("verdicts", VERDICTS),
     ):
         text = (ROOT / f"docs/{page}.md").read_text()

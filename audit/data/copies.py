@@ -89,15 +89,19 @@ def connect(*groupings: Codes) -> Codes:
     linking = [codes for codes in groupings if repeats(codes)]
     if len(linking) < 2:
         return by_appearance((linking or groupings)[0])
-    from scipy.sparse import coo_array  # Slow to import, and most tables need none of it.
-    from scipy.sparse.csgraph import connected_components
-
     rows = len(linking[0])
     starts = np.tile(np.arange(rows), len(linking))
     ends = np.concatenate([renumber(codes) + i * rows for i, codes in enumerate(linking, 1)])
-    size = rows * (len(linking) + 1)
+    return by_appearance(linked(starts, ends, rows * (len(linking) + 1))[:rows])
+
+
+def linked(starts: Codes, ends: Codes, size: int) -> Codes:
+    """The same code for those of `size` rows that a chain of these links joins."""
+    from scipy.sparse import coo_array  # Slow to import, and most tables need none of it.
+    from scipy.sparse.csgraph import connected_components
+
     graph = coo_array((np.ones(len(starts)), (starts, ends)), shape=(size, size))
-    return by_appearance(connected_components(graph, directed=False)[1][:rows])
+    return renumber(connected_components(graph, directed=False)[1])
 
 
 def _paired(a: Codes, b: Codes) -> Codes:

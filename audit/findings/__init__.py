@@ -1,14 +1,12 @@
 """What the data shows with no re-run. Nothing here downloads a file."""
 
 from audit.findings.baseline import below_baseline
-from audit.findings.checks import check_data, check_description
-from audit.findings.description import DataChecks
+from audit.findings.catalogue import FINDINGS
+from audit.findings.checks import check_data
+from audit.findings.description import DataChecks, check_description
+from audit.findings.doubting import doubts
 from audit.findings.inspection import inspect_file
-
-FINDINGS = (
-    "duplicate_rows", "description_mismatch", "known_copy", "inverted_labels",
-    "missing_codes", "target_leak", "below_baseline", "invalid_parameter",
-)  # fmt: skip
+from audit.findings.strength import strongest_column
 
 __all__ = [
     "FINDINGS",
@@ -16,5 +14,7 @@ __all__ = [
     "below_baseline",
     "check_data",
     "check_description",
+    "doubts",
     "inspect_file",
+    "strongest_column",
 ]

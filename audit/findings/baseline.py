@@ -3,6 +3,7 @@
 import numpy as np
 
 from audit.data.table import Table
+from audit.findings.kind import Kind
 from audit.model.result import Finding
 from audit.stats.metrics import metric
 from audit.stats.printed import Printed
@@ -44,4 +45,11 @@ def below_baseline(claim_id: str, printed: dict[str, Printed], table: Table) -> 
         message += f" The printed {better[0]} does beat that baseline."
     elif len(printed) > len(no_better):
         message += " The model may still do better on the rarer class."
-    return [Finding(code="below_baseline", message=message, data=table.name, claim=claim_id)]
+    return [BELOW_BASELINE.finding(message, data=table.name, claim=claim_id)]
+
+
+BELOW_BASELINE = Kind(
+    code="below_baseline",
+    title="No better than guessing",
+    detector=below_baseline,
+)

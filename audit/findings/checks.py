@@ -7,11 +7,10 @@ from audit.data.known import recognise
 from audit.data.sources import DEFAULT_ACCESS, Access
 from audit.data.table import build_table
 from audit.data.task import Task
-from audit.findings.description import DataChecks, against_file, against_itself
-from audit.findings.duplicates import duplicate_rows, shared_patients
-from audit.findings.missing_codes import missing_codes
-from audit.findings.origins import inverted_labels, known_copy
-from audit.findings.target_leak import target_leak
+from audit.findings.catalogue import FINDINGS
+from audit.findings.description import DataChecks, check_description
+from audit.findings.duplicates import shared_patients
+from audit.findings.kind import FileKind, FileView
 from audit.model.data import Described
 from audit.model.result import Finding
 
@@ -36,16 +35,9 @@ def check_data(
     return DataChecks(tuple(findings), tuple(verified))
 
 
-def check_description(described: Described, task: Task | None) -> DataChecks:
-    """Data that can't be had has its description checked against itself."""
-    return against_file(described, task) if task else against_itself(described)
-
-
 def about_file(task: Task, access: Access, test_share: float | None) -> Iterator[Finding]:
     cards = [card for card in bundled_cards().values() if card != task.dataset.card]
-    recognitions = recognise(task.dataset, cards, access)
-    yield from duplicate_rows(task, test_share)
-    yield from known_copy(task.dataset, recognitions)
-    yield from inverted_labels(task, recognitions)
-    yield from missing_codes(task, recognitions)
-    yield from target_leak(task)
+    file = FileView(task, recognise(task.dataset, cards, access), test_share)
+    for kind in FINDINGS.values():
+        if isinstance(kind, FileKind):
+            yield from kind.detector(file)

@@ -8,6 +8,7 @@ import numpy as np
 from audit.data.cards import bundled_cards
 from audit.data.column import Codes, Mask, complete_in, label_key
 from audit.data.task import Task
+from audit.findings.kind import Kind
 from audit.model.data import Described
 from audit.model.result import Finding
 
@@ -37,6 +38,11 @@ class _Statement:
         return f"{self.count} {self.noun} (found {', '.join(counts)})"
 
 
+def check_description(described: Described, task: Task | None) -> DataChecks:
+    """Data that can't be had has its description checked against itself."""
+    return against_file(described, task) if task else against_itself(described)
+
+
 def against_file(described: Described, task: Task) -> DataChecks:
     """Each count stands if it is true at any stage of preparing the data."""
     name = task.dataset.name
@@ -56,7 +62,7 @@ def against_file(described: Described, task: Task) -> DataChecks:
             sentences.append("The counts fit if the two classes are swapped.")
         else:
             sentences += _leads(described, besides=name)
-    finding = Finding(code="description_mismatch", message=" ".join(sentences), data=name)
+    finding = DESCRIPTION_MISMATCH.finding(" ".join(sentences), data=name)
     return DataChecks((finding,), verified)
 
 
@@ -65,7 +71,7 @@ def against_itself(described: Described) -> DataChecks:
     if described.rows is None or sum(_class_counts(described)) <= described.rows:
         return DataChecks()
     message = " ".join(_leads(described, besides=None))
-    return DataChecks((Finding(code="description_mismatch", message=message),))
+    return DataChecks((DESCRIPTION_MISMATCH.finding(message),))
 
 
 def _stages(task: Task) -> dict[str, Codes]:
@@ -154,3 +160,12 @@ def _leads(described: Described, besides: str | None) -> list[str]:
     if matching:
         leads.append(f"The {what} of {' and '.join(repr(card.name) for card in matching)}.")
     return leads
+
+
+DESCRIPTION_MISMATCH = Kind(
+    code="description_mismatch",
+    title="The data is not as described",
+    question="Could you share the exact file, or its checksum? Its description differs from the "
+    "data that we used.",
+    detector=check_description,
+)

@@ -24,3 +24,16 @@ class Guard:
 class Doubt:
     finding: Finding
     guard: Guard
+
+
+@dataclass(frozen=True, eq=False)
+class Suspicion:
+    """What a detector saw. Its kind makes a `Doubt` of it."""
+
+    message: str
+    question: str
+    guard: Guard
+    subject: str | None = None
+    answers: tuple[str, ...] = ()
+    cleared: str | None = None
+    """The reason that a person gave why it is no leak."""

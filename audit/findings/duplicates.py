@@ -8,16 +8,18 @@ import numpy as np
 from audit.data.column import Codes
 from audit.data.copies import repeats
 from audit.data.table import Table
-from audit.data.task import Task
+from audit.findings.kind import FileKind, FileView
 from audit.model.result import Finding
 
 
-def duplicate_rows(task: Task, test_share: float | None) -> Iterator[Finding]:
-    """`test_share` is None where the file is not split at random."""
+def duplicate_rows(file: FileView) -> Iterator[Finding]:
+    task, test_share = file.task, file.test_share
     rows, copies = task.dataset.rows, repeats(task.copy_of)
     if not copies:
         return
-    sentences = [f"Only {rows - copies} of the {rows} rows are distinct; {copies} are copies."]
+    sentences = [
+        f"{copies:,} of the {rows:,} rows are copies; only {rows - copies:,} are distinct."
+    ]
     features = {column.name for column in task.features}
     unseen = [*task.dataset.ids, *(c for c in task.measured if c.name not in features)]
     if differing := [c.name for c in unseen if _varies(task.copy_of, c.values)]:
@@ -31,7 +33,7 @@ def duplicate_rows(task: Task, test_share: float | None) -> Iterator[Finding]:
             f"A random split would give about {twins * test_rows:.0f} of its {test_rows} test "
             f"rows ({twins:.0%}) a twin among the training rows."
         )
-    yield Finding(code="duplicate_rows", message=" ".join(sentences), data=task.dataset.name)
+    yield DUPLICATE_ROWS.finding(" ".join(sentences), data=task.dataset.name)
 
 
 def twin_share(copy_of: Codes, test_rows: int) -> float:
@@ -46,9 +48,8 @@ def twin_share(copy_of: Codes, test_rows: int) -> float:
 def shared_patients(table: Table) -> Iterator[Finding]:
     shared = np.isin(table.patient[table.external], table.patient[~table.external])
     if table.test_source and shared.any():
-        yield Finding(
-            code="duplicate_rows",
-            message=f"{shared.sum()} of the {len(shared)} rows of {table.test_source.name} match "
+        yield DUPLICATE_ROWS.finding(
+            f"{shared.sum()} of the {len(shared)} rows of {table.test_source.name} match "
             f"patients of {table.name} in their values or their declared group. Testing on "
             "the same patients is no external validation.",
             data=table.test_source.name,
@@ -59,3 +60,11 @@ def _varies(copy_of: Codes, values: np.ndarray) -> int:
     """The number of sets of copies that hold more than one value."""
     pairs = np.unique(np.column_stack([copy_of, values])[~np.isnan(values)], axis=0)
     return int(np.sum(np.bincount(pairs[:, 0].astype(int)) > 1))
+
+
+DUPLICATE_ROWS = FileKind(
+    code="duplicate_rows",
+    title="Repeated rows",
+    question="Were repeated rows removed, or kept together, before the data was split?",
+    detector=duplicate_rows,
+)

@@ -7,7 +7,7 @@ import numpy as np
 
 from audit.data.column import Column
 from audit.data.known import LEAST_PATIENTS, Recognition
-from audit.data.task import Task
+from audit.findings.kind import FileKind, FileView
 from audit.model.result import Finding
 
 _LOW_CODES = (-1, -9, -99, -999, -9999)
@@ -17,7 +17,8 @@ _NEVER_ZERO = re.compile(
 )
 
 
-def missing_codes(task: Task, recognitions: Sequence[Recognition]) -> Iterator[Finding]:
+def missing_codes(file: FileView) -> Iterator[Finding]:
+    task, recognitions = file.task, file.recognitions
     codes = []
     for column in task.features:
         if code := _filled_gap(column, recognitions) or _outlying_code(column):
@@ -27,7 +28,7 @@ def missing_codes(task: Task, recognitions: Sequence[Recognition]) -> Iterator[F
             codes.append(f"'{column.name}' = {column.label(value)} ({count}; {evidence})")
     if codes:
         message = f"These values look like codes for a missing value: {', '.join(codes)}."
-        yield Finding(code="missing_codes", message=message, data=task.dataset.name)
+        yield MISSING_CODES.finding(message, data=task.dataset.name)
 
 
 def _filled_gap(column: Column, recognitions: Sequence[Recognition]) -> tuple[float, str] | None:
@@ -72,3 +73,11 @@ def _outlying_code(column: Column) -> tuple[float, str] | None:
     if low_repeats and ((negative and not end_of_scale) or zero) and values[1] - low > 5 * step:
         return low, f"the next lowest is {column.label(values[1])}"
     return None
+
+
+MISSING_CODES = FileKind(
+    code="missing_codes",
+    title="Missing values written as numbers",
+    question="How did you treat the values that stand for a missing measurement?",
+    detector=missing_codes,
+)

@@ -9,7 +9,7 @@ from audit.data.column import label_key
 from audit.data.dataset import Dataset, open_file
 from audit.data.known import Recognition, recognise
 from audit.data.sources import DEFAULT_ACCESS, fetch
-from audit.data.task import Task
+from audit.findings.kind import FileKind, FileView
 from audit.model.card import Card
 from audit.model.result import Finding
 
@@ -19,18 +19,19 @@ _DISEASE_WORDS = {
 }  # fmt: skip
 
 
-def known_copy(dataset: Dataset, recognitions: Sequence[Recognition]) -> Iterator[Finding]:
+def known_copy(file: FileView) -> Iterator[Finding]:
+    dataset = file.task.dataset
     if (card := dataset.card) and card.name != dataset.name and not card.copy_of:
         message = f"The file is the dataset '{card.name}' ({card.title}), byte for byte."
-        yield Finding(code="known_copy", message=message, data=dataset.name)
-    for known in recognitions:
+        yield KNOWN_COPY.finding(message, data=dataset.name, subject=card.name)
+    for known in file.recognitions:
         message = (
             f"{known.found.sum()} of the {dataset.rows} rows match {known.patients} patients "
             f"of the dataset '{known.card.name}' ({known.card.title})."
         )
         if (version := _version(dataset, known)) and version.name != dataset.name:
             message += f" They are the rows of '{version.name}' ({version.title})."
-        yield Finding(code="known_copy", message=message, data=dataset.name)
+        yield KNOWN_COPY.finding(message, data=dataset.name, subject=known.card.name)
 
 
 def _version(dataset: Dataset, known: Recognition) -> Card | None:
@@ -43,13 +44,14 @@ def _version(dataset: Dataset, known: Recognition) -> Card | None:
     return None
 
 
-def inverted_labels(task: Task, recognitions: Sequence[Recognition]) -> Iterator[Finding]:
+def inverted_labels(file: FileView) -> Iterator[Finding]:
     """The label that a reader would take for disease marks the original's healthy patients."""
+    task = file.task
     label = _reads_as_disease(task.target.levels)
     if label is None:
         return
     marked = task.target.among([label])
-    for known in recognitions:
+    for known in file.recognitions:
         rows = known.found & task.target.present
         diseased = known.original.column(known.card.target).among(known.card.disease)
         diseased, ours = diseased[known.origin[rows]], marked[rows]
@@ -66,7 +68,7 @@ def inverted_labels(task: Task, recognitions: Sequence[Recognition]) -> Iterator
             message += " The positive class declared here allows for that."
         else:
             message += f" Taking {label} for disease swaps sensitivity and specificity."
-        yield Finding(code="inverted_labels", message=message, data=task.dataset.name)
+        yield INVERTED_LABELS.finding(message, data=task.dataset.name)
         return
 
 
@@ -77,3 +79,17 @@ def _reads_as_disease(labels: Sequence[str]) -> str | None:
     if set(by_key) in ({"0", "1"}, {"-1", "1"}):
         return by_key["1"]
     return next((label for key, label in by_key.items() if key in _DISEASE_WORDS), None)
+
+
+KNOWN_COPY = FileKind(
+    code="known_copy",
+    title="The rows come from a known dataset",
+    detector=known_copy,
+)
+
+INVERTED_LABELS = FileKind(
+    code="inverted_labels",
+    title="The labels are reversed",
+    question="Which label value did you take to mean disease?",
+    detector=inverted_labels,
+)

@@ -1,61 +1,168 @@
-"""`target_leak`: one feature that gives the class away."""
+"""`target_leak`: features that may have been derived from the outcome, or recorded after it."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from audit.data.column import Codes, Floats, renumber
-from audit.data.copies import connect
-from audit.data.task import Task
-from audit.model.result import Finding
+from audit.data.column import Column, renumber
+from audit.data.ids import name_words
+from audit.findings.answers import clearing, spelled
+from audit.findings.doubt import Guard, Suspicion
+from audit.findings.giveaways import (
+    LEAST_PATIENTS,
+    determines_class,
+    empty_by_class,
+    filled_by_class,
+)
+from audit.findings.kind import DoubtKind
+from audit.findings.neighbours import ranks
+from audit.findings.pairs import best_pair
+from audit.findings.strength import Labels
+from audit.findings.view import TableView
+from audit.text import listing
 
-LEAST_BALANCED_ACCURACY = 0.99
-LEAST_PATIENTS = 15
-"""In each of two classes. With fewer, one of many columns could part them by chance."""
-
-
-def target_leak(task: Task) -> Iterator[Finding]:
-    """Judged on one row for each patient, since repeats let any fine column recall a label."""
-    patient = task.copy_of if task.group is None else connect(task.copy_of, task.group)
-    labelled = np.flatnonzero(task.target.present)
-    rows = labelled[np.unique(patient[labelled], return_index=True)[1]]
-    y = renumber((task.target.values if task.positive is None else task.positive)[rows])
-    if np.sum(np.bincount(y) >= LEAST_PATIENTS) < 2:
-        return
-    for column in task.features:
-        values = column.values[rows]
-        score = _by_lookup(values, y)
-        if not column.levels and y.max() == 1:
-            score = max(score, _by_threshold(values, y))
-        if score >= LEAST_BALANCED_ACCURACY:
-            yield Finding(
-                code="target_leak",
-                message=f"'{column.name}' alone predicts '{task.target.name}' with a balanced "
-                f"accuracy of {score:.1%}. Is it known before the outcome, and not derived "
-                "from it?",
-                data=task.dataset.name,
-            )
+DOMINANT = 0.95
+RIVAL = 0.85
+WEAK = 0.8
+LEAST_FOLLOW_UP = 0.65
+_MIRROR = 0.95
+_MOST_DOMINANT = 3
+_FOLLOW_UP_WORDS = {"time", "duration", "days", "since", "follow", "followup", "futime", "los"}
 
 
-def _by_lookup(values: Floats, y: Codes) -> float:
-    """Predict each row from the other rows with its value. Being missing counts as a value."""
-    codes, sizes = renumber(values), np.bincount(y)
-    counts = np.zeros((codes.max() + 1, len(sizes)))
-    np.add.at(counts, (codes, y), 1)
-    right = [
-        counts[
-            (counts[:, c] - 1) / size > np.delete(counts / sizes, c, axis=1).max(axis=1), c
-        ].sum()
-        for c, size in enumerate(sizes)
-    ]
-    return float(np.mean(right / sizes))
+@dataclass(frozen=True)
+class _Columns:
+    """The file's columns, on one row of each set of copies."""
+
+    by_name: dict[str, Column]
+    used: frozenset[str]
+    labels: Labels
+    strength: dict[str, float]
+    """The strongest comes first."""
 
 
-def _by_threshold(values: Floats, y: Codes) -> float:
-    """The best single cut, in either direction. A missing value counts as a miss."""
-    present = ~np.isnan(values)
-    codes = renumber(values[present])
-    low0, low1 = (
-        np.cumsum([0, *np.bincount(codes, y[present] == c)]) / np.sum(y == c) for c in (0, 1)
+def target_leak(view: TableView) -> Iterator[Suspicion]:
+    """What is detected makes one doubt, since one leak would hide what another's guard does."""
+    task = view.tasks[0]
+    suspects = {
+        task.dataset.column(name).name: why
+        for name, why in task.data.suspect.items()
+        if task.dataset.column(name).name in view.table.columns
+    }
+    declared = {
+        name: f"'{name}' is suspected: {why.rstrip('.')}." for name, why in suspects.items()
+    }
+    signs = _signs(view, set_aside={*suspects, *view.cleared}) | declared
+    for name, sign in signs.items():
+        if name in view.cleared:
+            yield _suspicion({name: sign}, [name], view.cleared[name])
+    suspected = {name: sign for name, sign in declared.items() if name not in view.cleared}
+    detected = {n: sign for n, sign in signs.items() if n not in (*view.cleared, *declared)}
+    if suspected:
+        yield _suspicion(suspected, [*suspected])
+    if detected:
+        yield _suspicion(detected, [*detected, *suspected])
+
+
+def _suspicion(signs: dict[str, str], without: list[str], cleared: str | None = None) -> Suspicion:
+    names = sorted(signs)
+    are = "Is" if len(names) == 1 else "Are"
+    return Suspicion(
+        message=" ".join(dict.fromkeys(signs.values())),
+        question=f"{are} {_quoted(names)} known before the outcome, and not derived from it?",
+        guard=Guard(f"without {_quoted(without)}", without_columns=tuple(without)),
+        subject=", ".join(names),
+        answers=(f"exclude: [{', '.join(map(spelled, names))}]", clearing(names)),
+        cleared=cleared,
     )
-    return float(max((low0 + low1[-1] - low1).max(), (low1 + low0[-1] - low0).max()) / 2)
+
+
+def _quoted(names: Sequence[str]) -> str:
+    return listing(f"'{name}'" for name in names)
+
+
+def _signs(view: TableView, set_aside: Collection[str]) -> dict[str, str]:
+    """A sentence for each feature in doubt. One that is set aside hides no other."""
+    rows = view.distinct
+    labels = Labels(renumber(view.table.y[rows]), view.patient[rows])
+    patients = np.unique(np.column_stack([labels.y, labels.patient]), axis=0)[:, 0]
+    if np.sum(np.bincount(patients) >= LEAST_PATIENTS) < 2:
+        return {}
+    used = frozenset(view.table.columns)
+    by_name = {n: c.take(rows) for n, c in view.columns.items() if n in used or n not in view.ids}
+    strength = {name: labels.strength(column) for name, column in by_name.items()}
+    columns = _Columns(by_name, used, labels, dict(sorted(strength.items(), key=lambda s: -s[1])))
+    signs = {}
+    for name in view.table.columns:
+        column = by_name[name]
+        sign = empty_by_class(column, labels) or filled_by_class(column, labels)
+        if not sign and strength[name] >= RIVAL:
+            sign = determines_class(column, labels)
+        if sign:
+            signs[name] = sign
+    for hidden in dict.fromkeys([frozenset(), frozenset(set_aside) & used]):
+        names = [name for name in columns.strength if name not in hidden]
+        signs = _follow_up(columns, names) | _dominant(columns, names) | signs
+    return _pair(columns) | signs
+
+
+def _dominant(columns: _Columns, names: list[str]) -> dict[str, str]:
+    """One column, or a few that mirror each other, far ahead of the rest."""
+    strength = columns.strength
+    leaders = [name for name in names if strength[name] >= RIVAL]
+    if not 0 < len(leaders) <= _MOST_DOMINANT or strength[leaders[0]] < DOMINANT:
+        return {}
+    first, *others = (columns.by_name[name] for name in leaders)
+    if not all(_mirror(first, other) for other in others):
+        return {}
+    rest = max((strength[name] for name in names if name not in leaders), default=0.5)
+    return {
+        name: f"'{name}' alone predicts the class with an AUROC of {strength[name]:.2f}, where "
+        f"unrelated columns reach {max(rest, 0.5):.2f}."
+        for name in leaders
+        if name in columns.used
+    }
+
+
+def _mirror(a: Column, b: Column) -> bool:
+    if a.levels or b.levels:
+        codes, other = renumber(a.values), renumber(b.values)
+        crossed = len(np.unique(codes * (other.max() + 1) + other))
+        return bool(crossed == max(codes.max(), other.max()) + 1)
+    x, y = ranks(a.values) - 0.5, ranks(b.values) - 0.5
+    return bool(abs(x @ y) >= _MIRROR * np.sqrt((x @ x) * (y @ y)))
+
+
+def _follow_up(columns: _Columns, names: list[str]) -> dict[str, str]:
+    strongest = next((name for name in names if name in columns.used), None)
+    if strongest is None or not _FOLLOW_UP_WORDS & set(name_words(strongest)):
+        return {}
+    if (auroc := columns.strength[strongest]) < LEAST_FOLLOW_UP:
+        return {}
+    return {
+        strongest: f"'{strongest}' is the strongest predictor (AUROC {auroc:.2f}), and is named "
+        "like a length of time that may be known only after the outcome."
+    }
+
+
+def _pair(columns: _Columns) -> dict[str, str]:
+    """In a table of two or three features, two of them are the whole model."""
+    strength = columns.strength
+    weak = [columns.by_name[n] for n in strength if n in columns.used and strength[n] <= WEAK]
+    pair = best_pair(weak, columns.labels) if len(columns.used) > 3 else None
+    if pair is None or pair.auroc < DOMINANT:
+        return {}
+    sign = (
+        f"{_quoted(pair.names)} together predict the class with an AUROC of {pair.auroc:.2f}, "
+        f"though neither alone passes {WEAK:.2f}."
+    )
+    return dict.fromkeys(pair.names, sign)
+
+
+TARGET_LEAK = DoubtKind(
+    code="target_leak",
+    title="A column may give the outcome away",
+    question="Which columns were inputs, and was each known before the outcome?",
+    detector=target_leak,
+)

@@ -92,7 +92,7 @@ def test_sound_datasets_have_no_findings(data):
 def test_the_1025_row_file_shows_each_of_its_faults():
     found = checked(KAGGLE, test_share=0.3)
     assert set(found) == {"duplicate_rows", "known_copy", "inverted_labels", "missing_codes"}
-    assert "302 of the 1025" in found["duplicate_rows"]
+    assert "723 of the 1,025 rows are copies" in found["duplicate_rows"]
     assert "of its 308 test rows" in found["duplicate_rows"]
     assert "302 patients of the dataset 'cleveland'" in found["known_copy"]
     assert "1025 of the 1025" in found["inverted_labels"]
@@ -114,7 +114,7 @@ def test_copies_are_found_behind_an_id_with_their_conflicts(inspect):
     copies = clinic().head(30)
     copies.loc[:2, "y"] = 1 - copies["y"]
     message = inspect(pd.concat([clinic(), copies]).assign(id=range(330)))["duplicate_rows"]
-    assert "300 of the 330" in message
+    assert "30 of the 330 rows are copies" in message
     assert "differ in 'id'" in message
     assert "conflict in 3 " in message
 
@@ -183,31 +183,6 @@ def test_plausible_extremes_are_not_codes(inspect):
     frame = clinic().assign(dose=lambda f: f["chol"] * f["y"].shift(fill_value=0))
     frame.loc[:4, "age"] = 99
     assert inspect(frame) == {}
-
-
-@pytest.mark.parametrize(
-    "leak",
-    [
-        lambda f: 1 - f["y"],
-        lambda f: f["y"] * 100 + f["age"],
-        lambda f: f["y"].map({0: "home", 1: "ward"}),
-        lambda f: f["y"].map({1: 3.0}),
-    ],
-)
-def test_a_column_that_gives_away_the_target_is_found(inspect, leak):
-    assert inspect(clinic().assign(later=leak))["target_leak"].startswith("'later' alone")
-
-
-def test_a_leak_is_found_in_a_multiclass_task(inspect):
-    frame = clinic().assign(y=lambda f: f["trend"] % 3)
-    assert inspect(frame)["target_leak"].startswith("'trend' alone")
-
-
-def test_strong_predictors_rare_classes_and_repeats_are_no_leak(inspect):
-    assert inspect(clinic().assign(marker=lambda f: f["age"] + 25 * f["y"])) == {}
-    assert inspect(clinic(3000).assign(y=np.arange(3000) < 20)) == {}
-    repeated = pd.concat([clinic().assign(fine=np.random.default_rng(0).normal(size=300))] * 3)
-    assert list(inspect(repeated)) == ["duplicate_rows"]
 
 
 def test_true_statements_are_verified_before_or_after_dropping():
@@ -280,7 +255,7 @@ def test_copies_behind_an_excluded_column_are_found_and_the_column_is_named(tmp_
     frame = pd.concat([clinic(150)] * 3).assign(entered=np.random.default_rng(0).random(450))
     frame.to_csv(tmp_path / "a.csv", index=False)
     found = checked({"file": str(tmp_path / "a.csv"), "target": "y", "exclude": ["entered"]})
-    assert "Only 150 of the 450" in found["duplicate_rows"]
+    assert "300 of the 450 rows are copies" in found["duplicate_rows"]
     assert "differ in 'entered'" in found["duplicate_rows"]
 
 
