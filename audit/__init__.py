@@ -1,21 +1,54 @@
-"""Check whether a machine-learning paper's results hold, and what would explain them if not."""
+"""Check whether a machine-learning paper's results hold, and what would explain them if not.
+
+Each command is a function here, and `help(audit.check)` and the like show how to call it. No
+function shares its name with a submodule, since importing that would take the function's place.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from audit.api.rerun import check, dry_run, run, validate
+    from audit.api.files import draft_claims, fetch, list_names, schema
+    from audit.api.gating import check_gate, run_gate
+    from audit.api.instant import check_data, check_scores, compare
+    from audit.api.rerun import check, dry_run, run, validate, write_report
     from audit.engine.options import Options
-    from audit.errors import InputError
-    from audit.model.result import Result
+    from audit.errors import DataUnavailable, InputError
+    from audit.model.gate import GateResult
+    from audit.model.result import PaperResult, Result
 
 _NAMES_BY_MODULE = {
-    "audit.api.rerun": ("check", "dry_run", "run", "validate"),
+    "audit.api.files": ("draft_claims", "fetch", "list_names", "schema"),
+    "audit.api.gating": ("check_gate", "run_gate"),
+    "audit.api.instant": ("check_data", "check_scores", "compare"),
+    "audit.api.rerun": ("check", "dry_run", "run", "validate", "write_report"),
     "audit.engine.options": ("Options",),
-    "audit.errors": ("InputError",),
-    "audit.model.result": ("Result",),
+    "audit.errors": ("DataUnavailable", "InputError"),
+    "audit.model.gate": ("GateResult",),
+    "audit.model.result": ("PaperResult", "Result"),
 }
-__all__ = ["InputError", "Options", "Result", "check", "dry_run", "run", "validate"]
+__all__ = [
+    "DataUnavailable",
+    "GateResult",
+    "InputError",
+    "Options",
+    "PaperResult",
+    "Result",
+    "check",
+    "check_data",
+    "check_gate",
+    "check_scores",
+    "compare",
+    "draft_claims",
+    "dry_run",
+    "fetch",
+    "list_names",
+    "run",
+    "run_gate",
+    "schema",
+    "validate",
+    "write_report",
+]
 
 
 def __getattr__(name: str) -> Any:
@@ -24,3 +57,7 @@ def __getattr__(name: str) -> Any:
         if name in names:
             return getattr(import_module(module), name)
     raise AttributeError(f"module 'audit' has no attribute '{name}'")
+
+
+def __dir__() -> list[str]:
+    return __all__

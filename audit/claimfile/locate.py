@@ -1,23 +1,62 @@
 """From what a user names (files, folders, bundled ids) to papers."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from audit.claimfile.load import load_paper
 from audit.errors import InputError, suggestion
+from audit.model.document import MAX_BYTES, read_document
 from audit.model.paper import Paper
 from audit.paths import bundled
 
 Source = str | Path
+OWN_FOLDER = Path("claims")
+"""Where a project keeps its claim files."""
+
+_CLAIM_FILE_KEYS = {"format", "id", "paper", "protocol", "methods", "claims", "tables"}
+_CLAIMS_KEY = re.compile(rb"^claims:", re.MULTILINE)
 
 
 def claim_files_in(folder: Path) -> list[Path]:
-    files = (file for file in folder.iterdir() if file.suffix.casefold() in (".yaml", ".yml"))
-    return sorted(file for file in files if not file.name.startswith("."))
+    """At any depth. Other YAML, such as a dataset card or a workflow, is passed over."""
+    return [file for file in _yaml_files(folder, set()) if _is_claim_file(file)]
+
+
+def _yaml_files(folder: Path, seen: set[Path]) -> Iterator[Path]:
+    """Not in hidden folders or installed packages, which can hold the bundled papers."""
+    seen.add(folder.resolve())
+    try:
+        paths = sorted(path for path in folder.iterdir() if not path.name.startswith("."))
+    except OSError as error:
+        raise InputError(f"{folder}: can't look for claim files here: {error.strerror}.") from None
+    for path in paths:
+        if path.is_dir():
+            installed = path.name in ("site-packages", "node_modules")
+            if not installed and path.resolve() not in seen:
+                yield from _yaml_files(path, seen)
+        elif path.suffix.casefold() in (".yaml", ".yml"):
+            yield path
+
+
+def _is_claim_file(file: Path) -> bool:
+    """A broken claim file counts, so that it is refused instead of going unchecked."""
+    try:
+        with file.open("rb") as opened:
+            start = opened.read(MAX_BYTES)
+    except OSError:
+        return True
+    if _CLAIMS_KEY.search(start):
+        return True
+    try:
+        keys = set(read_document(file).content)
+    except InputError:
+        keys = set(re.findall(r"(\w+)[\"']?:", start.decode(errors="replace")))
+    return "claims" in keys or len(keys & _CLAIM_FILE_KEYS) >= 3
 
 
 def bundled_papers() -> dict[str, Path]:
-    return {file.stem: file for file in claim_files_in(bundled("claims"))}
+    return {file.stem: file for file in sorted(bundled("claims").glob("*.yaml"))}
 
 
 def _files(source: Source) -> list[Path]:
@@ -36,7 +75,7 @@ def _files(source: Source) -> list[Path]:
 
 def load_papers(sources: Sequence[Source]) -> list[Paper]:
     """With no source: `claims/`, or else the bundled papers."""
-    sources = sources or [Path("claims") if Path("claims").is_dir() else bundled("claims")]
+    sources = sources or [OWN_FOLDER if OWN_FOLDER.is_dir() else bundled("claims")]
     files = {file.resolve(): file for source in sources for file in _files(source)}
     papers: dict[str, Paper] = {}
     for file in files.values():

@@ -5,7 +5,7 @@ import sys
 import typer
 
 from audit.cli import files, instant, rerun
-from audit.cli.output import BAD_INPUT, UNFINISHED, complain
+from audit.cli.output import BAD_INPUT, UNFINISHED, complain, terminal
 from audit.errors import DataUnavailable, InputError
 
 app = typer.Typer(
@@ -25,6 +25,7 @@ for _panel, _commands in _PANELS.items():
         app.command(_command.__name__.rstrip("_"), rich_help_panel=_panel)(_command)
 
 
+@terminal()
 def main() -> None:
     try:
         app(prog_name="audit")

@@ -41,6 +41,14 @@ Target = Annotated[str, Option(metavar="COLUMN", help="The column that holds the
 Positive = Annotated[
     list[str] | None, Option(metavar="VALUE", help="The positive label. Repeat it for several.")
 ]
+Groups = Annotated[
+    str | None, Option(metavar="COLUMN", help="The column that names each row's patient.")
+]
+Sheet = Annotated[str | None, Option(metavar="NAME", help="The sheet of a workbook.")]
+Header = Annotated[
+    bool | None,
+    Option("--header/--no-header", help="Whether the first line names the columns."),
+]
 
 
 def pairs(given: list[str] | None, form: str) -> dict[str, str]:

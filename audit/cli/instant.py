@@ -5,13 +5,11 @@ from typing import Annotated
 
 import typer
 
+import audit
 from audit.cli import flags
 from audit.cli.output import FAILED, Json, show, show_json
 
-TableFile = Annotated[Path, typer.Argument(metavar="FILE", help="CSV, TSV, xlsx or ARFF.")]
-Groups = Annotated[
-    str | None, typer.Option(metavar="COLUMN", help="The column that names each row's patient.")
-]
+TableFile = Annotated[Path, typer.Argument(metavar="FILE", help="A table, such as CSV or xlsx.")]
 
 
 def _count(text: str) -> object:
@@ -26,15 +24,16 @@ def scores(
     positives: Annotated[int | None, _count("How many of those rows are positive.")] = None,
     folds: Annotated[int | None, _count("The scores come from this many folds.")] = None,
     repeats: Annotated[int | None, _count("The scores are means of this many runs.")] = None,
+    classes: Annotated[int | None, _count("How many classes there are.")] = None,
     as_json: Json = False,
 ) -> None:
     """Can these printed scores exist together? Exits 1 if they are inconsistent."""
-    from audit.arithmetic import check_scores
-    from audit.arithmetic.known import known_datasets
     from audit.report.terminal import arithmetic_view
 
     given = flags.pairs(printed, "accuracy=88.47%")
-    result = check_scores(given, rows, positives, folds, repeats, known_datasets())
+    result = audit.check_scores(
+        given, rows=rows, positives=positives, folds=folds, repeats=repeats, classes=classes
+    )
     show_json(result.model_dump(mode="json")) if as_json else show(arithmetic_view(result))
     raise typer.Exit(FAILED if result.arithmetic == "inconsistent" else 0)
 
@@ -43,14 +42,17 @@ def data(
     file: TableFile,
     target: flags.Target,
     positive: flags.Positive = None,
-    groups: Groups = None,
+    groups: flags.Groups = None,
+    sheet: flags.Sheet = None,
+    header: flags.Header = None,
     as_json: Json = False,
 ) -> None:
     """Look in a table for copied rows, known datasets, hidden missing values and leaks."""
-    from audit.findings import inspect_file
     from audit.report.terminal import findings_view
 
-    report = inspect_file(file, target, positive, groups)
+    report = audit.check_data(
+        file, target, positive=positive, groups=groups, sheet=sheet, header=header
+    )
     if as_json:
         show_json(report.model_dump(mode="json"))
         return
@@ -72,11 +74,22 @@ def compare(
     threshold: Annotated[
         float | None, typer.Option(help="Where scores turn positive. Default for 0 to 1: 0.5.")
     ] = None,
+    groups: flags.Groups = None,
+    sheet: flags.Sheet = None,
+    header: flags.Header = None,
     as_json: Json = False,
 ) -> None:
     """Intervals and paired tests from a table of predictions, one column for each model."""
-    from audit.judge.compare import compare_file
     from audit.report.compare import compare_view
 
-    result = compare_file(file, truth, positive or (), exclude or (), threshold)
+    result = audit.compare(
+        file,
+        truth,
+        positive=positive,
+        exclude=exclude,
+        threshold=threshold,
+        groups=groups,
+        sheet=sheet,
+        header=header,
+    )
     show_json(result.model_dump(mode="json")) if as_json else show(compare_view(result))

@@ -1,19 +1,55 @@
 """Results go to standard output; progress and errors go to standard error."""
 
 import json
+import os
 import sys
+import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import Annotated
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from typing import Annotated, Any, TextIO
 
 import typer
 from rich.console import Console, RenderableType
 
-from audit.report.escaping import plain
+from audit.report.escaping import line, plain
 
 FAILED, BAD_INPUT, UNFINISHED = 1, 2, 3
 
 Json = Annotated[bool, typer.Option("--json", help="Print the result alone, as JSON.")]
+
+
+class _Stream:
+    """An output that can't change the exit code, whatever its encoding and whoever has left."""
+
+    def __init__(self, stream: TextIO) -> None:
+        self._stream = stream
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
+
+    def write(self, text: str) -> int:
+        encoding = self._stream.encoding or "utf-8"
+        if not encoding.lower().startswith("utf"):
+            text = text.replace("−", "-").replace("–", "-")
+        try:
+            self._stream.write(text.encode(encoding, "backslashreplace").decode(encoding))
+            self._stream.flush()
+        except BrokenPipeError:
+            # As Python's own advice has it: what is still buffered must not fail again at exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), self._stream.fileno())
+        return len(text)
+
+
+@contextmanager
+def terminal() -> Iterator[None]:
+    """Forgiving streams, and each warning as one plain line."""
+    with (
+        redirect_stdout(sys.stdout and _Stream(sys.stdout)),
+        redirect_stderr(sys.stderr and _Stream(sys.stderr)),
+        warnings.catch_warnings(),
+    ):
+        warnings.showwarning = lambda message, *_, **__: note(f"warning: {line(str(message))}")
+        yield
 
 
 def show(view: RenderableType) -> None:

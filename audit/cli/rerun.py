@@ -6,17 +6,14 @@ import os
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
+import audit
 from audit.cli import flags
 from audit.cli.output import FAILED, UNFINISHED, Json, note, progress_bar, show, show_json
-from audit.engine.options import Options
 from audit.errors import InputError
-
-if TYPE_CHECKING:
-    from audit.model.result import Result
 
 
 @dataclass(frozen=True)
@@ -38,8 +35,8 @@ class Rerun:
     as_json: Json = False
 
     @property
-    def options(self) -> Options:
-        return Options(
+    def options(self) -> audit.Options:
+        return audit.Options(
             seed=self.seed,
             quick=self.quick,
             reference=self.reference,
@@ -52,11 +49,9 @@ class Rerun:
             allow_download=self.allow_download,
         )
 
-    def audit(
+    def run(
         self, sources: Sequence[str], out: Path | None, claims: Sequence[str] = ()
-    ) -> "Result":
-        import audit
-
+    ) -> "audit.Result":
         if self.dry_run:
             self._show_costs(audit.dry_run(*sources, options=self.options, claims=claims))
             raise typer.Exit
@@ -69,8 +64,7 @@ class Rerun:
                 export=self.export,
                 progress=progress,
             )
-        if out:
-            note(f"The report is {out / 'report.html'}, with report.md and results.json beside it.")
+        _note_report(out, result.complete)
         return result
 
     def _show_costs(self, costs: dict[str, Any]) -> None:
@@ -98,9 +92,15 @@ def _with_rerun_flags(command: Callable[..., None]) -> Callable[..., None]:
     return with_flags
 
 
-def _exit_on_error(result: "Result") -> None:
-    if any(claim.verdict == "error" for paper in result.papers for claim in paper.claims):
-        raise typer.Exit(UNFINISHED)
+def _note_report(out: Path | None, complete: bool) -> None:
+    from audit.report.files import report_folder
+
+    if out is None:
+        return
+    folder = report_folder(out, complete)
+    if folder != out:
+        note(f"This run is unfinished, so the complete report in {out} stays as it was.")
+    note(f"The report is {folder / 'report.html'}, with report.md and results.json beside it.")
 
 
 @_with_rerun_flags
@@ -108,9 +108,9 @@ def run(rerun: Rerun, sources: flags.Sources = None, out: flags.Out = Path("repo
     """Audit papers, and write report.html, report.md and results.json."""
     from audit.report.terminal import summary_view
 
-    result = rerun.audit(sources or (), out)
+    result = rerun.run(sources or (), out)
     show_json(result.model_dump(mode="json")) if rerun.as_json else show(summary_view(result))
-    _exit_on_error(result)
+    raise typer.Exit(0 if result.complete else UNFINISHED)
 
 
 @_with_rerun_flags
@@ -120,25 +120,28 @@ def check(
     claim: Annotated[list[str] | None, typer.Option(metavar="ID", help="Only this claim.")] = None,
     out: flags.Out = None,
 ) -> None:
-    """Audit one paper in the terminal. Exits 1 if a claim is not_reproduced or inconsistent."""
-    from audit.gate import gate as judge_gate
+    """Audit one paper. Exits 1 on not_reproduced, inconsistent or possible_leak."""
     from audit.report.terminal import paper_view
 
     if Path(file).is_dir():
         raise InputError(f"{file} is a folder. Name one claim file, or use 'audit run'.")
-    result = rerun.audit([file], out, claim or ())
+    result = rerun.run([file], out, claim or ())
     if rerun.as_json:
         show_json(result.model_dump(mode="json"))
     else:
         show(paper_view(result.papers[0], result.provenance))
-    _exit_on_error(result)
-    raise typer.Exit(0 if judge_gate(result).passed else FAILED)
+    if not result.complete:
+        raise typer.Exit(UNFINISHED)
+    raise typer.Exit(FAILED if result.papers[0].in_question else 0)
 
 
 @_with_rerun_flags
 def gate(
     rerun: Rerun,
-    sources: flags.Sources = None,
+    sources: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[PATH]...", help="Claim files or folders. Default: claims/."),
+    ] = None,
     baseline: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Fail only on changes from this results.json."),
@@ -148,39 +151,36 @@ def gate(
     ] = None,
     fail_on: Annotated[
         list[str] | None,
-        typer.Option(
-            metavar="CODE...",
-            help="Verdicts, in place of not_reproduced and inconsistent, and findings to fail on.",
-        ),
+        typer.Option(metavar="CODE...", help="Also fail on these verdicts or findings."),
+    ] = None,
+    allow: Annotated[
+        list[str] | None, typer.Option(metavar="CODE...", help="Let these verdicts through.")
     ] = None,
     out: flags.Out = None,
 ) -> None:
-    """Gate CI on the verdicts, or on nothing getting worse than in a baseline."""
-    from audit import gate as gating
-    from audit.report.files import check_junit, write_files
-    from audit.report.junit import junit_xml
-    from audit.report.markdown import step_summary
+    """Pass only claims that are shown to hold, or that are no worse than in a baseline."""
+    from audit.api.gating import CODES
     from audit.report.terminal import gate_view
 
-    paths = list(sources or ())
-    if fail_on:
-        # An option takes one value, so the rest of `--fail-on lucky untestable` arrive as paths.
-        more = [p for p in paths if p in gating.FAIL_ON and not Path(p).exists()]
-        fail_on = [word for given in fail_on for word in given.split(",")] + more
-        paths = [path for path in paths if path not in more]
-    gating.check_fail_on(fail_on)
-    before = gating.read_baseline(baseline) if baseline else None
-    if before:
-        gating.check_comparable(before, rerun.quick)
-    if baseline and out and baseline.resolve() == (out / "results.json").resolve():
-        raise InputError("--out would overwrite the baseline. Choose another folder.")
-    if junit:
-        check_junit(junit, out)
-    outcome = gating.gate(rerun.audit(paths, out), before, fail_on)
-    if junit:
-        write_files({junit.name: junit_xml(outcome)}, junit.parent, "--junit")
+    if rerun.dry_run:
+        raise InputError("--dry-run checks no claim, so it can't pass. Use 'audit run --dry-run'.")
+    # An option takes one value, so the rest of `--fail-on lucky target_leak` arrive as paths.
+    codes = [word for word in sources or () if word in CODES and not Path(word).exists()]
+    if codes and bool(fail_on) == bool(allow):
+        raise InputError(f"Write --fail-on or --allow before '{codes[0]}'.")
+    with progress_bar() as progress:
+        outcome = audit.run_gate(
+            *(path for path in sources or () if path not in codes),
+            baseline=baseline,
+            fail_on=fail_on and ",".join([*fail_on, *codes]).split(","),
+            allow=allow and ",".join([*allow, *codes]).split(","),
+            options=rerun.options,
+            junit=junit,
+            step_summary=os.environ.get("GITHUB_STEP_SUMMARY"),
+            out=out,
+            export=rerun.export,
+            progress=progress,
+        )
+    _note_report(out, complete=not outcome.errored)
     show_json(outcome.model_dump(mode="json")) if rerun.as_json else show(gate_view(outcome))
-    if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
-        with Path(summary).open("a", encoding="utf-8") as file:
-            file.write(step_summary(outcome))
     raise typer.Exit(UNFINISHED if outcome.errored else 0 if outcome.passed else FAILED)

@@ -1,17 +1,29 @@
 """What the CI gate decided, claim by claim and finding by finding."""
 
-from audit.model.result import Arithmetic, Finding, Record
+from typing import Literal
+
+from audit.model.claim import Kind
+from audit.model.result import Arithmetic, Finding, Record, Score
 from audit.model.verdicts import Verdict
+
+Outcome = Verdict | Literal["found_true", "found_false", "not_checked"]
+"""A claim's verdict, or what became of a claim that needs no re-run."""
 
 
 class GateEntry(Record):
     paper: str
     claim: str
     statement: str
+    kind: Kind = "scores"
+    outcome: Outcome | None = None
+    """Null if the claim is missing."""
     verdict: Verdict | None = None
     arithmetic: Arithmetic = "not_checked"
     reason: str = ""
     """The audit's reason for the verdict."""
+    scores: tuple[Score, ...] = ()
+    left_out: tuple[str, ...] = ()
+    """The rows and columns that the re-run did not use."""
     missing: bool = False
     """In the baseline, but not in this run."""
     changes: tuple[str, ...] = ()

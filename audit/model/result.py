@@ -5,12 +5,13 @@ Scores are fractions. A value that doesn't exist is null, never NaN.
 
 from collections import Counter
 from collections.abc import Iterable
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator, model_validator
 
 from audit.model.base import Assumption
 from audit.model.claim import Kind, Matrix
+from audit.model.migrations import upgraded
 from audit.model.paper import Citation
 from audit.model.verdicts import VERDICTS, Verdict
 
@@ -251,6 +252,19 @@ class DataSource(Record):
     stand_in: bool = False
 
 
+class Provenance(Record):
+    seed: int = 0
+    quick: bool = False
+    """Smaller budgets were used, so the results are provisional."""
+    reference: bool = False
+    command: str = ""
+    code: str = ""
+    """A hash of the code that computed the folds."""
+    versions: dict[str, str] = {}
+    verdict_rules: int = 2
+    """The edition of the rules that gave the verdicts: 1 in results that were saved as format 1."""
+
+
 class PaperResult(Record):
     id: str
     paper: Citation
@@ -270,22 +284,48 @@ class PaperResult(Record):
     data: tuple[DataSource, ...] = ()
     forests: tuple[str, ...] = ()
     """Which random forests ran: 'compiled', 'scikit-learn' or both."""
+    provenance: Provenance = Field(default=Provenance(), exclude=True, repr=False)
+    """Of the run that it came from. `results.json` holds it once, for all papers."""
 
-
-class Provenance(Record):
-    seed: int = 0
-    quick: bool = False
-    """Smaller budgets were used, so the results are provisional."""
-    reference: bool = False
-    command: str = ""
-    code: str = ""
-    """A hash of the code that computed the folds."""
-    versions: dict[str, str] = {}
+    @property
+    def in_question(self) -> bool:
+        """Whether a claim is not reproduced, is inconsistent or may rest on a leak."""
+        return any(
+            claim.verdict in ("not_reproduced", "possible_leak")
+            or claim.arithmetic == "inconsistent"
+            for claim in self.claims
+        )
 
 
 class Result(Record):
-    format: Literal[1] = 1
+    format: Literal[2] = 2
     provenance: Provenance
     papers: tuple[PaperResult, ...]
     pending: tuple[str, ...] = ()
     """Papers of this run that are not finished."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_any_format(cls, given: Any) -> Any:
+        return upgraded(given)
+
+    @field_validator("papers")
+    @classmethod
+    def _know_their_run(
+        cls, papers: tuple[PaperResult, ...], info: ValidationInfo
+    ) -> tuple[PaperResult, ...]:
+        run = {"provenance": info.data.get("provenance")}
+        return tuple(paper.model_copy(update=run) for paper in papers)
+
+    @classmethod
+    def of(cls, audited: "Result | PaperResult") -> "Result":
+        """A single paper becomes a run of its own."""
+        if isinstance(audited, Result):
+            return audited
+        return cls(provenance=audited.provenance, papers=(audited,))
+
+    @property
+    def complete(self) -> bool:
+        """No paper is pending, and the audit failed on no claim."""
+        verdicts = {claim.verdict for paper in self.papers for claim in paper.claims}
+        return not self.pending and "error" not in verdicts

@@ -6,14 +6,21 @@ from audit.engine.export import OutOfFold
 from audit.report.escaping import cell
 
 _WHERE = ("experiment", "reading", "table", "method", "repeat", "fold")
+EXPORT_HEADER = ",".join(_WHERE)
+"""How both files begin."""
+
+
+def export_names(paper: str) -> tuple[str, str]:
+    return f"{paper}-predictions.csv", f"{paper}-splits.csv"
 
 
 def export_files(paper: str, found: Sequence[OutOfFold]) -> dict[str, str]:
     """By file name. `row` counts a file's data rows from 1."""
     answers = ("row", "patient", "truth", "predicted", "scores")
+    predictions, splits = export_names(paper)
     return {
-        f"{paper}-predictions.csv": _csv((*_WHERE, *answers), _predictions(found)),
-        f"{paper}-splits.csv": _csv((*_WHERE, "role", "rows"), _splits(found)),
+        predictions: _csv((*_WHERE, *answers), _predictions(found)),
+        splits: _csv((*_WHERE, "role", "rows"), _splits(found)),
     }
 
 

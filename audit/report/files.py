@@ -1,62 +1,73 @@
-"""Write the reports so that a failed run leaves the last ones whole."""
+"""Which files make a report, where they go, and how the audit knows them again."""
 
 import json
-import os
 import re
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
+
+from pydantic import ValidationError
 
 from audit.errors import InputError
 from audit.model.result import Result
 from audit.report.content.overview import report
+from audit.report.export import EXPORT_HEADER, export_names
 from audit.report.html import html_report
-from audit.report.markdown import FIGURE_NAME, FIGURES, markdown_report
+from audit.report.markdown import FIGURES, figure_path, markdown_report
+from audit.report.writer import RECORD, File, Folder, head
 
-REPORTS = ("report.md", "report.html", "results.json")
-_XML_HEAD = 1000
+RESULTS = "results.json"
+REPORTS = ("report.md", "report.html", RESULTS)
+UNFINISHED = "unfinished"
+"""The folder, inside a complete report's, of a later report that is not complete."""
+
+_OPENINGS = {
+    ".md": r"# Which claims reproduce\?\n\nAn audit of ",
+    ".html": r"<!doctype html>.*<title>Audit report: ",
+    ".csv": re.escape(EXPORT_HEADER),
+}
+"""How the files begin that may be in no record. A new kind of file needs no entry here."""
 
 
-def write_reports(result: Result, folder: Path) -> None:
-    """report.html, report.md with its figures, and results.json."""
+def report_folder(out: Path, complete: bool) -> Path:
+    """Where a report goes: a complete one is replaced only by another complete one."""
+    if complete:
+        return out
+    last = _saved(out / RESULTS)
+    return out / UNFINISHED if last and last.complete else out
+
+
+def check_report(out: Path, exported: Iterable[str] = ()) -> None:
+    """Refuse, before the first fit, a folder that the run could not write to.
+
+    `exported` are the ids of the papers whose predictions will be written.
+    """
+    # The figures have no names yet, but their folder can be checked.
+    names = [*REPORTS, f"{FIGURES}/any.svg", *(n for p in exported for n in export_names(p))]
+    for folder in {out, report_folder(out, complete=False)}:
+        Folder(folder, _is_report_file).check(names)
+
+
+def write_reports(result: Result, out: Path, exports: Mapping[str, str] | None = None) -> Path:
+    """The three reports, with their figures and any exports. Returns the folder they went to."""
     content = report(result)
     markdown, figures = markdown_report(content)
     texts = (markdown, html_report(content), results_json(result))
-    files = figures | dict(zip(REPORTS, texts, strict=True))
-    write_files(files, folder)
-    for path in (folder / FIGURES).glob("*.svg"):
-        if re.fullmatch(FIGURE_NAME, path.name) and f"{FIGURES}/{path.name}" not in figures:
-            path.unlink()
+    files = {**figures, **(exports or {}), **dict(zip(REPORTS, texts, strict=True))}
+    folder = report_folder(out, result.complete)
+    Folder(folder, _is_report_file).write(files, _unrecorded(folder))
+    if result.complete:
+        Folder(out / UNFINISHED, _is_report_file).remove()
+    return folder
 
 
-def write_files(files: dict[str, str], folder: Path, option: str = "--out") -> None:
-    """Texts by their names in the folder. Each is whole or not there."""
-    try:
-        _check(folder, files, option)
-        _replace(folder, files)
-    except OSError as error:
-        raise InputError(
-            f"{folder}: can't write the report there: {error.strerror}. Choose another {option}."
-        ) from None
-
-
-def check_junit(path: Path, out: Path | None) -> None:
-    """It may replace an earlier JUnit file, and so no baseline, claim file, table or report."""
-    fix = "Choose another --junit."
-    if out and path.resolve() in [(out / name).resolve() for name in ("", *REPORTS)]:
-        raise InputError(f"{path}: --out writes there too. {fix}")
-    folder = next(parent for parent in path.absolute().parents if os.access(parent, os.F_OK))
-    if not (folder.is_dir() and os.access(folder, os.W_OK | os.X_OK)):
-        raise InputError(f"{path}: {folder} is not a folder that can be written to. {fix}")
-    if os.access(path, os.F_OK) and not _is_junit_or_empty(path):
-        raise InputError(f"{path} is not a JUnit file, and would be overwritten. {fix}")
-
-
-def _is_junit_or_empty(path: Path) -> bool:
-    if not path.is_file():
-        return False
-    with path.open("rb") as file:
-        return bool(re.match(rb"\Z|(<\?xml.*?>)?\s*<testsuite", file.read(_XML_HEAD)))
+def junit_file(path: Path, out: Path | None) -> File:
+    """It may replace an empty file, or the gate's last JUnit file."""
+    if out:
+        parts = [(out / name).resolve() for name in (*REPORTS, RECORD, FIGURES, UNFINISHED)]
+        if any(part.is_relative_to(path.resolve()) for part in parts):
+            raise InputError(f"{path}: --out writes there too. Choose another --junit.")
+    return File(path, "--junit", _is_own_junit)
 
 
 def results_json(result: Result) -> str:
@@ -64,28 +75,33 @@ def results_json(result: Result) -> str:
     return _json(result.model_dump(mode="json"), "") + "\n"
 
 
-def _check(folder: Path, files: dict[str, str], option: str) -> None:
-    for path in (folder, folder / FIGURES):
-        if path.is_symlink():
-            raise InputError(
-                f"{path} is a symbolic link, and the report is never written through one. "
-                f"Give {option} a real folder."
-            )
-    for name in files:
-        if (folder / name).is_dir():
-            raise InputError(f"{folder / name} is a folder. Move it, or choose another {option}.")
+def _is_own_junit(path: Path) -> bool:
+    return bool(re.match(r'\Z|<\?xml.*?>\s*<testsuites name="audit" tests=', head(path)))
 
 
-def _replace(folder: Path, files: dict[str, str]) -> None:
-    """Renaming is atomic, and it replaces a symbolic link instead of following it."""
-    for parent in sorted({(folder / name).parent for name in files}):
-        parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix=".audit-", dir=folder) as staging:
-        staged = {name: Path(staging, Path(name).name) for name in files}
-        for name, path in staged.items():
-            path.write_text(files[name], encoding="utf-8", errors="backslashreplace", newline="\n")
-        for name, path in staged.items():
-            path.replace(folder / name)
+def _is_report_file(path: Path) -> bool:
+    if path.name == RESULTS:
+        return _saved(path) is not None
+    if path.suffix == ".svg":
+        return figure_path(path.read_text("utf-8", "replace")) == f"{FIGURES}/{path.name}"
+    opening = _OPENINGS.get(path.suffix)
+    return bool(opening and re.match(opening, head(path), re.DOTALL))
+
+
+def _unrecorded(folder: Path) -> list[str]:
+    """The figures and exports of a report that has no record."""
+    last = None if (folder / RECORD).exists() else _saved(folder / RESULTS)
+    if last is None:
+        return []
+    figures = [f"{FIGURES}/{path.name}" for path in (folder / FIGURES).glob("plot-*.svg")]
+    return [*figures, *(name for paper in last.papers for name in export_names(paper.id))]
+
+
+def _saved(path: Path) -> Result | None:
+    try:
+        return Result.model_validate_json(path.read_text("utf-8-sig")) if path.is_file() else None
+    except (OSError, UnicodeDecodeError, ValidationError):
+        return None
 
 
 def _json(value: Any, indent: str, in_list: bool = False) -> str:

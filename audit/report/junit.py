@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from audit.model.gate import GateEntry, GateFinding, GateResult
+from audit.report import gate_words
 from audit.report.escaping import line
-from audit.report.wording import gate_finding, gate_outcome, gate_remarks, gate_status
 
 _TAGS = {"fail": "failure", "error": "error", "skipped": "skipped"}
 
@@ -20,7 +20,9 @@ def junit_xml(gate: GateResult) -> str:
         suite.extend([_case(entry) for entry in entries])
         suite.extend([_failed(finding) for finding in findings if finding.fails])
         if findings:
-            said = (line(f"{gate_finding(finding)}: {finding.message}") for finding in findings)
+            said = (
+                line(f"{gate_words.finding(finding)}: {finding.message}") for finding in findings
+            )
             SubElement(suite, "system-out").text = "\n".join(said)
     indent(root)
     return f'<?xml version="1.0" encoding="utf-8"?>\n{tostring(root, encoding="unicode")}\n'
@@ -29,7 +31,7 @@ def junit_xml(gate: GateResult) -> str:
 def _totals(
     name: str, entries: Sequence[GateEntry], findings: Sequence[GateFinding]
 ) -> dict[str, str]:
-    counts = Counter(map(gate_status, entries))
+    counts = Counter(map(gate_words.status, entries))
     counts["fail"] += sum(finding.fails for finding in findings)
     return {
         "name": line(name),
@@ -42,16 +44,19 @@ def _totals(
 
 def _case(entry: GateEntry) -> Element:
     case = Element("testcase", classname=line(entry.paper), name=line(entry.claim))
-    remarks = [line(remark) for remark in gate_remarks(entry)]
-    if tag := _TAGS.get(gate_status(entry)):
-        detail = SubElement(case, tag, message=" ".join(remarks) or gate_outcome(entry))
+    remarks = [line(remark) for remark in gate_words.remarks(entry)]
+    if tag := _TAGS.get(gate_words.status(entry)):
+        detail = SubElement(case, tag, message=" ".join(remarks) or gate_words.outcome(entry))
     else:
         detail = SubElement(case, "system-out")
-    detail.text = "\n".join([f"{line(entry.statement)} ({gate_outcome(entry)})", *remarks])
+    claim = f"{entry.statement} ({gate_words.outcome(entry)})"
+    detail.text = "\n".join([*map(line, (claim, *gate_words.evidence(entry))), *remarks])
     return case
 
 
 def _failed(finding: GateFinding) -> Element:
-    case = Element("testcase", classname=line(finding.paper), name=line(gate_finding(finding)))
+    case = Element(
+        "testcase", classname=line(finding.paper), name=line(gate_words.finding(finding))
+    )
     SubElement(case, "failure", message=line(finding.message)).text = line(finding.message)
     return case

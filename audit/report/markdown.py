@@ -10,7 +10,7 @@ from tabulate import DataRow, TableFormat, tabulate
 from audit.model.gate import GateEntry, GateFinding, GateResult
 from audit.model.result import Result
 from audit.model.verdicts import Badge
-from audit.report import escaping, wording
+from audit.report import escaping, gate_words, wording
 from audit.report.blocks import (
     Block,
     Figures,
@@ -34,8 +34,6 @@ from audit.report.templating import TEMPLATES
 from audit.text import count
 
 FIGURES = "figures"
-FIGURE_NAME = r"plot-[0-9a-f]{12}\.svg"
-"""Figures are named by their content, so a new run never alters one that the last report shows."""
 
 _ROW = DataRow("| ", " | ", " |")
 _UNPADDED = TableFormat(
@@ -56,6 +54,11 @@ def markdown_report(report: Section) -> tuple[str, dict[str, str]]:
     return writer.document([report]), writer.figures
 
 
+def figure_path(svg: str) -> str:
+    """Named by its content, so that a new run never alters a figure that the last report shows."""
+    return f"{FIGURES}/plot-{sha256(svg.encode()).hexdigest()[:12]}.svg"
+
+
 def headline_table(result: Result) -> str:
     """One row for each paper, with no link or figure, so that it can stand in any file."""
     table = replace(headlines(result, linked=False), plot=None)
@@ -74,18 +77,18 @@ def step_summary(gate: GateResult) -> str:
     blocks += _findings_table(gate.findings)
     state = "unchanged" if gate.against_baseline else "without a failure"
     blocks += fold(f"{count(len(rest), 'claim')} {state}", _gate_table(rest))
-    return _Writer().document([Section(wording.gate_headline(gate), blocks)], level=2)
+    return _Writer().document([Section(gate_words.headline(gate), blocks)], level=2)
 
 
 def _gate_table(entries: Sequence[GateEntry]) -> list[Block]:
     rows = [
         (
-            strong(wording.gate_status(entry).upper())
+            strong(gate_words.status(entry).upper())
             if entry.failures
-            else wording.gate_status(entry),
+            else gate_words.status(entry),
             (f"{entry.paper} / {entry.claim}", aside(entry.statement)),
-            wording.gate_outcome(entry),
-            " ".join(wording.gate_remarks(entry)),
+            (gate_words.outcome(entry), *map(aside, gate_words.evidence(entry))),
+            " ".join(gate_words.remarks(entry)),
         )
         for entry in entries
     ]
@@ -94,7 +97,7 @@ def _gate_table(entries: Sequence[GateEntry]) -> list[Block]:
 
 def _findings_table(findings: Sequence[GateFinding]) -> list[Block]:
     rows = [
-        (strong("FAIL") if f.fails else "note", f"{f.paper}: {wording.gate_finding(f)}", f.message)
+        (strong("FAIL") if f.fails else "note", f"{f.paper}: {gate_words.finding(f)}", f.message)
         for f in sorted(findings, key=lambda finding: not finding.fails)
     ]
     return [Table(("Gate", "Finding", "What was found"), rows)] if rows else []
@@ -113,7 +116,7 @@ class _Writer:
     def _block(self, block: Block, level: int, plots: bool) -> str:
         match block:
             case Paragraph(line, role):
-                return "> " * (role == "notice") + _line(line)
+                return f"> {_line(line)}" if role == "notice" else _line(line)
             case Items(lines, "questions"):
                 return "\n".join(f"{i}. {_line(line)}" for i, line in enumerate(lines, 1))
             case Items(lines):
@@ -127,7 +130,7 @@ class _Writer:
                 is_open = state == "open"
                 # A table's plot repeats its numbers; in a closed fold it isn't worth a file.
                 inside = self._blocks(blocks, level, plots and is_open)
-                opening = f"<details{' open' * is_open}>"
+                opening = "<details open>" if is_open else "<details>"
                 title = f"<summary>{escaping.markdown_in_tag(summary)}</summary>"
                 return f"{opening}\n{title}\n\n{inside}\n\n</details>"
             case Section(title, blocks, anchor):
@@ -137,7 +140,7 @@ class _Writer:
 
     def _figure(self, plot: RangePlot | CurvePlot) -> str:
         svg = TEMPLATES.get_template("figure.svg.j2").render(plot=plot)
-        path = f"{FIGURES}/plot-{sha256(svg.encode()).hexdigest()[:12]}.svg"
+        path = figure_path(svg)
         self.figures[path] = svg
         return f"![{escaping.markdown(plot.title)}]({path})"
 
@@ -155,7 +158,7 @@ def _line(line: Line) -> str:
     previous: Span = ""
     for span in spans(line):
         if isinstance(span, Styled) and span.style == "aside":
-            written += "<br>" * bool(written)
+            written += "<br>" if written else ""
         elif isinstance(previous, Badge):
             written += "<br>" if isinstance(span, Badge) else ". "
         elif written:

@@ -19,7 +19,7 @@ from audit.model.result import (
     Result,
     Score,
 )
-from audit.report import pick, wording
+from audit.report import gate_words, pick, wording
 from audit.report.escaping import line, plain
 from audit.text import Style, capital, count
 
@@ -75,6 +75,8 @@ def summary_view(result: Result) -> RenderableType:
         rows.append(_title(_text(paper.id, "bold"), _verdict(claim)))
         score = pick.leading_score(claim)
         rows.append(_score(claim, score) if score else _indented(_text(claim.statement)))
+        if claim.left_out:
+            rows.append(_indented(_text(wording.left_out(claim), "yellow")))
         gist = wording.dotted(wording.cause_note(claim), wording.reading_note(claim.reading))
         said = filter(None, (capital(gist), wording.tally(paper.claims)))
         rows += [_indented(_text(f"{sentence}.", "dim")) for sentence in said]
@@ -105,17 +107,18 @@ def gate_view(gate: GateResult) -> RenderableType:
     parts: list[RenderableType] = []
     shown = [e for e in gate.entries if e.failures or e.changes or not gate.against_baseline]
     for entry in sorted(shown, key=lambda entry: bool(entry.failures)):
-        status = wording.gate_status(entry)
-        name = _text(f"{entry.paper} / {entry.claim}: {wording.gate_outcome(entry)}", "bold")
-        remarks = Group(name, *map(_text, wording.gate_remarks(entry)))
+        status = gate_words.status(entry)
+        title, *said = gate_words.entry_lines(entry)
+        remarks = Group(_text(title, "bold"), *map(_text, said))
         parts.append(_hanging(_text(status.upper(), _GATE_COLOURS[status]), 8, remarks))
     if unchanged := len(gate.entries) - len(shown):
         parts.append(Text(f"{count(unchanged, 'claim')} unchanged."))
+        parts += map(_text, gate_words.left_out_by_paper(e for e in gate.entries if e not in shown))
     for finding in sorted(gate.findings, key=lambda finding: finding.fails):
         label = Text("FAIL", _GATE_COLOURS["fail"]) if finding.fails else Text("NOTE", "yellow")
-        name = _text(f"{finding.paper}: {wording.gate_finding(finding)}", "bold")
+        name = _text(f"{finding.paper}: {gate_words.finding(finding)}", "bold")
         parts.append(_hanging(label, 8, Group(name, _text(finding.message))))
-    closing = _text(f"{wording.gate_headline(gate)}.", "bold green" if gate.passed else "bold red")
+    closing = _text(f"{gate_words.headline(gate)}.", "bold green" if gate.passed else "bold red")
     return _page(*parts, Text(), *_provisional(gate.quick), closing)
 
 
@@ -130,6 +133,8 @@ def _claim(claim: ClaimResult) -> Iterator[RenderableType]:
     # An inconsistent claim with no verdict has its reason under Arithmetic.
     if claim.reason and (claim.verdict or claim.arithmetic != "inconsistent"):
         yield _indented(_text(claim.reason))
+    if claim.left_out:
+        yield _indented(_text(wording.left_out(claim), "yellow"))
     for remark in _remarks(claim):
         yield _indented(_text(remark, "dim"))
 
@@ -144,7 +149,7 @@ def _remarks(claim: ClaimResult) -> Iterator[str]:
     yield from wording.score_notes(claim.scores)
     if len(claim.readings) > 1:
         verdicts = (
-            f"{r.reading} {r.verdict}{' (shown)' * (r.reading == claim.reading)}"
+            f"{r.reading} {r.verdict}{' (shown)' if r.reading == claim.reading else ''}"
             for r in claim.readings
         )
         yield f"Readings: {'; '.join(verdicts)}."

@@ -1,10 +1,9 @@
 """The words for verdicts, flaws and terms, shared by the page, the Markdown and the terminal."""
 
 from collections.abc import Iterable, Sequence
-from typing import Literal
 
 from audit.model.claim import Matrix
-from audit.model.gate import GateEntry, GateFinding, GateResult
+from audit.model.gate import GateEntry
 from audit.model.paper import AS_STATED, Citation
 from audit.model.result import (
     Arithmetic,
@@ -20,7 +19,7 @@ from audit.model.result import (
 )
 from audit.model.verdicts import VERDICTS, Badge
 from audit.stats.metrics import METRICS
-from audit.text import Style, capital, count
+from audit.text import Style, capital, count, sentence
 
 OUTCOMES: dict[str, Badge] = {
     **{str(verdict): words for verdict, words in VERDICTS.items()},
@@ -45,8 +44,8 @@ TERMS = {
     "learns sees a test row, with its 95% interval.",
     "Chance range": "What a leak-free run of the paper's own design, with its test size, could "
     "have printed.",
-    "Margin": "An allowance for honest differences between implementations: 2 points (0.02), "
-    "unless the claim states another.",
+    "Margin": "An allowance for honest differences between implementations: about 2 points at "
+    "80% and less near 100%, unless the claim states another.",
     "p": "How often chance reaches the printed value, less the margin, adjusted for the number "
     "of scores and claims.",
     "Flagged from": "The least impressive value that the audit would have flagged. The further "
@@ -90,9 +89,10 @@ def metric_label(name: str) -> str:
     return METRICS[name].label if name in METRICS else name
 
 
-def score_label(claim: ClaimResult, score: Score) -> str:
+def score_label(claim: ClaimResult | GateEntry, score: Score) -> str:
     """A validation score must not pass for a test score."""
-    return "validation " * (claim.kind == "validation") + metric_label(score.metric)
+    label = metric_label(score.metric)
+    return f"validation {label}" if claim.kind == "validation" else label
 
 
 def score_notes(scores: Iterable[Score]) -> list[str]:
@@ -160,6 +160,11 @@ def margin_note(claim: ClaimResult) -> str:
     return f"Margin {claim.margin:g}. {claim.margin_reason}" if claim.margin_reason else ""
 
 
+def left_out(claim: ClaimResult | GateEntry) -> str:
+    """The rows and columns that the re-run did not use."""
+    return " ".join(sentence(text.rstrip(".")) for text in claim.left_out)
+
+
 def matrix(cells: Matrix) -> str:
     return f"TP {cells.tp}, FP {cells.fp}, FN {cells.fn}, TN {cells.tn}"
 
@@ -178,39 +183,3 @@ def arithmetic_remarks(result: ArithmeticResult) -> list[str]:
     if unsaid(nearest := [f"{metric_label(name)} {v}" for name, v in result.nearest.items()]):
         remarks.append(f"Nearest values that fit: {', '.join(nearest)}.")
     return [*remarks, *result.notes]
-
-
-def gate_headline(gate: GateResult) -> str:
-    failed = sum(bool(entry.failures) for entry in gate.entries)
-    claims = count(len(gate.entries), "claim")
-    against = " against the baseline" * gate.against_baseline
-    findings = count(len(gate.findings), "finding")
-    if gate.passed:
-        to_read = f", with {findings} to read" * bool(gate.findings)
-        return f"Gate passed: no failure among {claims}{against}{to_read}"
-    parts = [f"{failed} of {claims}"] * bool(failed)
-    if failing := sum(finding.fails for finding in gate.findings):
-        parts.append(f"{failing} of {findings}")
-    state = "could not finish" if gate.errored else "failed"
-    return f"Gate {state}: {' and '.join(parts)} failed{against}"
-
-
-def gate_finding(finding: GateFinding) -> str:
-    return dotted(f"{'new ' * finding.new}finding {finding.code}", finding.data, finding.claim)
-
-
-def gate_outcome(entry: GateEntry) -> str:
-    """The verdict, or what stands in for it."""
-    return "missing" if entry.missing else entry.verdict or entry.arithmetic
-
-
-def gate_status(entry: GateEntry) -> Literal["error", "fail", "skipped", "pass"]:
-    """A claim that nothing tested is skipped, never passed."""
-    if entry.failures:
-        return "error" if entry.verdict == "error" else "fail"
-    return "skipped" if gate_outcome(entry) in ("untestable", "not_checked") else "pass"
-
-
-def gate_remarks(entry: GateEntry) -> tuple[str, ...]:
-    reason = (entry.reason,) if entry.reason and gate_status(entry) != "pass" else ()
-    return (*entry.failures, *entry.changes, *reason)

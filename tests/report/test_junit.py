@@ -1,6 +1,6 @@
 from xml.etree import ElementTree
 
-from audit.gate import gate
+from audit.gate import Rules, gate
 from audit.model.gate import GateEntry
 from audit.report.junit import junit_xml
 
@@ -9,7 +9,7 @@ def test_each_claim_is_a_case_and_an_untested_one_is_skipped(result):
     crashed = GateEntry(
         paper="p", claim="c", statement="s", verdict="error", failures=("It broke.",)
     )
-    outcome = gate(result)
+    outcome = gate(result, rules=Rules(allow=["untestable", "inconclusive", "depends_on_reading"]))
     outcome = outcome.model_copy(update={"entries": (*outcome.entries, crashed)})
     root = ElementTree.fromstring(junit_xml(outcome))
     assert [root.get(key) for key in ("tests", "failures", "errors", "skipped")] == [*"7211"]

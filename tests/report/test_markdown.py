@@ -29,7 +29,7 @@ def test_a_quick_headline_table_says_that_it_is_provisional(result):
 
 def test_the_step_summary_shows_failures_and_folds_the_rest(result):
     shown, _, folded = step_summary(gate(result)).partition("<details>")
-    assert shown.startswith("## Gate failed: 2 of 6")
+    assert shown.startswith("## Gate failed: 5 of 6")
     assert "swarm-search / headline" in shown
     assert "hybrid / tree" in folded
     assert "hybrid / tree" not in shown

@@ -57,10 +57,10 @@ def test_a_paper_has_its_numbers_reason_findings_explanation_and_legend(result):
 
 @pytest.mark.parametrize("width", [50, 80])
 def test_long_words_wrap_and_nothing_is_cut_off(with_text, width):
-    views = every_view(with_text("ж" * 90))
+    views = every_view(with_text("ĸ" * 90))
     text = shown(*views, width=width)
     assert max(map(len, text.splitlines())) <= width
-    assert text.count("ж") == 90 * shown(*every_view(with_text("ж")), width=width).count("ж")
+    assert text.count("ĸ") == 90 * shown(*every_view(with_text("ĸ")), width=width).count("ĸ")
 
 
 def test_a_strangers_text_is_no_markup_escape_or_runner_command(with_text):

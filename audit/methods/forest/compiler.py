@@ -4,15 +4,14 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numba import njit
 from numba.extending import intrinsic
 
-from audit.methods.stale_kernels import discard_stale_kernels
-
-discard_stale_kernels(Path(__file__).parent)
+from audit.methods.kernel_cache import cached_njit
 
 # Without Numba's runtime, handing arrays to a small function costs no reference counting.
-kernel = njit(cache=True, nogil=True, error_model="numpy", _nrt=False, forceinline=True)
+kernel = cached_njit(
+    Path(__file__).parent, nogil=True, error_model="numpy", _nrt=False, forceinline=True
+)
 u64 = np.uint64
 ONE, HALF, WORD = u64(1), u64(32), u64(64)
 

@@ -10,18 +10,16 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import njit, types
+from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
-from audit.methods.stale_kernels import discard_stale_kernels
-
-discard_stale_kernels(Path(__file__).parent)
+from audit.methods.kernel_cache import cached_njit
 
 # Kernels allocate nothing, so they can do without reference counts (`_nrt`), which cost an atomic
 # operation for each slice. No fastmath: it lets each processor round in its own way, and training
 # amplifies a last bit into points of accuracy.
-kernel = njit(cache=True, nogil=True, error_model="numpy", _nrt=False)
+kernel = cached_njit(Path(__file__).parent, nogil=True, error_model="numpy", _nrt=False)
 
 ZERO, ONE = np.float32(0), np.float32(1)  # a bare literal would widen the arithmetic to float64
 _TINY = np.float32(1e-16)  # a thousandth of its square is still a normal float32

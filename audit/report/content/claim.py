@@ -25,6 +25,8 @@ def claim_section(claim: ClaimResult, anchor: str, is_headline: bool) -> Section
         # A second badge is the arithmetic's, which has a reason of its own.
         *map(Paragraph, zip(badges(claim), (claim.reason, arithmetic), strict=False)),
     ]
+    if claim.left_out:
+        blocks.append(Paragraph(wording.left_out(claim)))
     if notes := " ".join(filter(None, (claim.note, wording.margin_note(claim)))):
         blocks.append(Paragraph(notes, "note"))
 

@@ -31,7 +31,7 @@ def glance(
     rows: list[Sequence[Line]] = []
     strips, shown = [], []
     for label, name, claim in claims:
-        verdict = (*badges(claim), aside(wording.cause_note(claim)))
+        verdict = (*badges(claim), aside(wording.cause_note(claim)), aside(wording.left_out(claim)))
         if score := pick.leading_score(claim):
             rows.append((name, verdict, *_figures(claim, score)))
             strips.append(strip(f"{label}: {wording.score_label(claim, score)}", score))

@@ -1,65 +1,87 @@
 import pytest
+from results import against, claim, readings, result, scores
 
 from audit.errors import InputError
-from audit.gate import check_comparable, gate, read_baseline
+from audit.gate import Rules, check_comparable, gate, read_baseline
 from audit.judge.summary import statement
 from audit.model.claim import Claim
-from audit.model.result import Result
+from audit.model.verdicts import VERDICTS
 
 
-def scores(estimate):
-    return [{"metric": "accuracy", "printed": "80%", "value": 0.8, "estimate": estimate}]
-
-
-def claim(verdict="reproduced", id="a", **rest):
-    return {"id": id, "kind": "scores", "statement": "s", "margin": 0.02, "verdict": verdict} | rest
-
-
-def readings(**estimates):
-    return [
-        {"reading": name, "verdict": "reproduced", "reason": "", "scores": scores(estimate)}
-        for name, estimate in estimates.items()
-    ]
-
-
-def result(*claims, paper="p", quick=False, pending=(), findings=()):
-    about = {"id": paper, "paper": {"title": "T"}, "sha256": "", "summary": "", "headline": "a"}
-    papers = [about | {"claims": claims, "findings": findings}]
-    return Result(provenance={"quick": quick}, papers=papers, pending=pending)
-
-
-def against(before, now, fail_on=None):
-    return gate(result(now), result(before), fail_on)
+@pytest.mark.parametrize("verdict", VERDICTS)
+def test_only_reproduced_and_lucky_pass(verdict):
+    assert gate(result(claim(verdict))).passed == (verdict in ("reproduced", "lucky"))
 
 
 @pytest.mark.parametrize(
-    ("given", "passes"),
+    ("given", "code"),
     [
-        *((claim(v), True) for v in ("reproduced", "lucky", "inconclusive", "untestable", None)),
-        (claim("depends_on_reading"), True),
-        (claim("not_reproduced"), False),
-        (claim(arithmetic="inconsistent"), False),
+        (claim("untestable"), "untestable"),
+        (claim(None, holds=False), "found_false"),
+        (claim(None), "not_checked"),
+        (claim(arithmetic="inconsistent"), "inconsistent"),
+        (claim(None, holds=False, arithmetic="inconsistent"), "inconsistent"),
+        (claim("lucky", scores=scores(0.79, "over 80%")), "bound_missed"),
+        (claim(scores=scores(0.81, "under 80%")), "bound_missed"),
     ],
 )
-def test_by_default_only_not_reproduced_and_inconsistent_fail(given, passes):
-    outcome = gate(result(given))
-    assert (outcome.passed, outcome.errored) == (passes, False)
+def test_what_is_not_shown_to_hold_fails_unless_allowed(given, code):
+    assert not gate(result(given)).passed
+    (entry,) = gate(result(given), rules=Rules(allow=[code])).entries
+    assert not entry.failures and "allowed" in entry.changes[0]
 
 
-def test_fail_on_replaces_the_default():
-    claims = claim("lucky"), claim("not_reproduced", "b", arithmetic="inconsistent")
-    entries = gate(result(*claims), fail_on=["lucky"]).entries
-    assert [entry.failures for entry in entries] == [("The verdict is lucky.",), ()]
+def test_a_true_claim_with_no_rerun_and_a_bound_that_is_met_pass():
+    met = claim(id="b", scores=scores(0.8, "at least 80%"))
+    assert gate(result(claim(None, holds=True), met)).passed
 
 
-def test_an_unknown_fail_on_names_the_nearest_verdict():
-    with pytest.raises(InputError, match="Did you mean 'not_reproduced'"):
-        gate(result(claim()), fail_on=["not-reproduced"])
+def test_fail_on_adds_to_the_default():
+    claims = claim("lucky"), claim("not_reproduced", "b"), claim(id="c")
+    entries = gate(result(*claims), rules=Rules(["lucky"])).entries
+    assert [bool(entry.failures) for entry in entries] == [True, True, False]
+
+
+@pytest.mark.parametrize(
+    ("rules", "message"),
+    [
+        ({"fail_on": ["not-reproduced"]}, "Did you mean 'not_reproduced'"),
+        ({"allow": ["error"]}, "never passes"),
+        ({"allow": ["lucky"], "fail_on": ["lucky"]}, "both"),
+    ],
+)
+def test_rules_that_cannot_be_meant_are_refused(rules, message):
+    with pytest.raises(InputError, match=message):
+        Rules(**rules)
+
+
+def test_nothing_is_better_than_an_error():
+    assert not against(claim("error"), claim("not_reproduced")).passed
+    assert against(claim("error"), claim("lucky")).passed
+
+
+def test_an_allowed_verdict_passes_though_it_is_worse():
+    before = claim(scores=scores(0.8))
+    assert against(before, claim("untestable", scores=scores(None)), allow=["untestable"]).passed
+
+
+@pytest.mark.parametrize(
+    ("before", "now", "passes"),
+    [(True, False, False), (True, None, False), (False, None, False), (False, True, True)],
+)
+def test_a_claim_with_no_rerun_must_not_become_false_or_unchecked(before, now, passes):
+    assert against(claim(None, holds=before), claim(None, holds=now)).passed == passes
+
+
+def test_crossing_a_bound_is_getting_worse():
+    over, under, further = (claim(scores=scores(x, "over 80%")) for x in (0.801, 0.799, 0.79))
+    assert not against(over, under).passed
+    assert against(under, further).passed
 
 
 @pytest.mark.parametrize("baseline", [None, result(claim("error")), result(claim())])
 def test_an_error_never_passes(baseline):
-    outcome = gate(result(claim("error")), baseline, ["lucky"])
+    outcome = gate(result(claim("error")), baseline)
     assert (outcome.passed, outcome.errored) == (False, True)
 
 
@@ -70,16 +92,15 @@ def test_an_error_never_passes(baseline):
         ("lucky", "inconclusive", False),
         ("depends_on_reading", "not_reproduced", False),
         ("not_reproduced", "untestable", False),
-        ("not_reproduced", None, False),
-        (None, "not_reproduced", False),
-        (None, "lucky", True),
         ("lucky", "reproduced", True),
-        ("error", "not_reproduced", True),
+        ("depends_on_reading", "unlikely", False),
+        ("unlikely", "depends_on_reading", True),
+        ("untestable", "possible_leak", False),
     ],
 )
 def test_a_changed_verdict_is_listed_and_fails_if_worse(before, now, passes):
     (entry,) = against(claim(before), claim(now)).entries
-    said = (f"The verdict went from {before or 'none'} to {now or 'none'}.",)
+    said = (f"The verdict went from {before} to {now}.",)
     assert (entry.changes, entry.failures) == ((said, ()) if passes else ((), said))
 
 
@@ -178,8 +199,9 @@ def test_a_baseline_reads_back(tmp_path):
     [
         (None, "can't read"),
         (b"\xff\xfe{", "not UTF-8"),
+        (b'{"format": 1, "papers": 3}', "provenance"),
         (b"<html>", "Invalid JSON"),
-        (b'{"format": 2}', "format: "),
+        (b'{"format": 3}', "format: "),
         (result(claim(), pending=["q"]).model_dump_json().encode(), "stopped before q"),
     ],
 )
@@ -191,8 +213,8 @@ def test_a_bad_baseline_gets_its_place_cause_and_fix(tmp_path, content, cause):
         read_baseline(path)
 
 
-def leak(column="x1", accuracy="100.0%"):
-    return {"code": "target_leak", "message": f"'{column}' alone predicts 'y' with {accuracy}."}
+def leak(subject="x1", **rest):
+    return {"code": "target_leak", "subject": subject, "message": "It gives it away."} | rest
 
 
 COPIES = {"code": "duplicate_rows", "message": "30 are copies."}
@@ -201,28 +223,29 @@ COPIES = {"code": "duplicate_rows", "message": "30 are copies."}
 def test_without_a_baseline_a_finding_is_listed_and_fails_only_if_named():
     found = result(claim(), findings=[leak(), COPIES])
     assert gate(found).passed and len(gate(found).findings) == 2
-    outcome = gate(found, fail_on=["duplicate_rows"])
+    outcome = gate(found, rules=Rules(["duplicate_rows"]))
     assert (outcome.passed, [f.fails for f in outcome.findings]) == (False, [False, True])
 
 
-def test_naming_only_findings_keeps_the_default_verdicts():
-    assert not gate(result(claim("not_reproduced")), fail_on=["target_leak"]).passed
-
-
 @pytest.mark.parametrize(
-    ("now", "fail_on", "new", "passes"),
+    ("before", "now", "fail_on", "new", "passes"),
     [
-        (leak(accuracy="99.5%"), ["target_leak"], False, True),
-        (leak("x2"), None, True, False),
-        (leak("x2"), ["lucky"], True, False),
-        (COPIES, None, True, True),
-        (COPIES, ["duplicate_rows"], True, False),
+        (leak(), leak(message="In other words."), ["target_leak"], False, True),
+        (leak(), leak("x2"), [], True, False),
+        (leak(), leak(data="other.csv"), [], True, False),
+        (leak(), leak("x2", state="harmless"), [], True, True),
+        (leak(), leak("x2", state="harmless"), ["target_leak"], True, False),
+        (leak(), leak("x2", state="cleared"), ["target_leak"], True, True),
+        (leak(state="cleared"), leak(state="open"), [], True, False),
+        (leak(), COPIES, [], True, True),
+        (leak(), COPIES, ["duplicate_rows"], True, False),
     ],
 )
-def test_against_a_baseline_a_new_leak_fails_and_other_new_findings_are_listed(
-    now, fail_on, new, passes
+def test_a_finding_is_known_by_code_and_subject_and_a_new_leak_fails(
+    before, now, fail_on, new, passes
 ):
-    outcome = gate(result(claim(), findings=[now]), result(claim(), findings=[leak()]), fail_on)
+    runs = (result(claim(), findings=[found]) for found in (now, before))
+    outcome = gate(*runs, Rules(fail_on))
     assert (outcome.findings[0].new, outcome.passed) == (new, passes)
 
 

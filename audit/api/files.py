@@ -1,0 +1,115 @@
+"""Claim files and data: start a file, see what it can name, and get its datasets."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from audit.api.arguments import Names, names
+from audit.errors import InputError, suggestion
+
+
+def draft_claims(
+    data: str | Path,
+    target: str,
+    *,
+    out: str | Path = "claim.yaml",
+    positive: Names = None,
+    sheet: str | None = None,
+    header: bool | None = None,
+) -> Path:
+    """Start a claim file for the table `data`, and return its path. This is `audit new`.
+
+    `out` must not exist yet. The other arguments are as in `check_data`.
+
+        path = audit.draft_claims("patients.csv", "outcome")
+
+    Type the paper's numbers and method into that file, and then call `audit.check(path)`.
+    """
+    from audit.draft import starter
+    from audit.report.writer import File
+
+    file = File(Path(out), "--out")
+    file.check()
+    file.write(starter(Path(data), target, file.path, names(positive), sheet=sheet, header=header))
+    return file.path
+
+
+def list_names(topic: str) -> dict[str, str]:
+    """The bundled 'papers' or 'datasets', or the 'metrics' or 'steps'. This is `audit list`.
+
+    Each name comes with a few words: a title, a metric's other names, or a step's library.
+
+    >>> "SMOTE" in audit.list_names("steps")
+    True
+    """
+    if topic not in _TOPICS:
+        raise InputError(f"No topic '{topic}'. {suggestion(topic, _TOPICS)}")
+    return _TOPICS[topic]()
+
+
+def schema() -> dict[str, Any]:
+    """The claim file's JSON Schema, for completion in an editor. This is `audit schema`.
+
+    >>> "claims" in audit.schema()["properties"]
+    True
+    """
+    from audit.model.paper import ClaimFile
+
+    return ClaimFile.model_json_schema()
+
+
+def fetch(
+    dataset: str | Path, *, data_dir: str | Path | None = None, allow_download: bool = False
+) -> Path:
+    """Get a dataset ahead of a run, check its hash, and return its path. This is `audit fetch`.
+
+    `dataset` is a bundled dataset's name or a card's file. `data_dir` is a folder to look in, and
+    `allow_download` lets a card that is not bundled download its data. Data that can't be had
+    raises `DataUnavailable`, which says how to supply it.
+
+    >>> audit.fetch("cleveland").is_file()
+    True
+    """
+    from audit.data import sources
+    from audit.data.cards import bundled_cards, read_card
+
+    access = sources.Access(Path(data_dir) if data_dir else None, allow_download)
+    cards, path = bundled_cards(), Path(dataset)
+    if card := cards.get(str(dataset)):
+        return sources.fetch(card, access)
+    if path.is_file():
+        return sources.fetch(read_card(path), access, path.parent)
+    raise InputError(f"No dataset or card '{dataset}'. {suggestion(str(dataset), cards)}")
+
+
+def _papers() -> dict[str, str]:
+    from audit.claimfile.locate import bundled_papers, load_papers
+
+    papers = load_papers(list(bundled_papers().values()))
+    return {paper.file.id: paper.file.paper.title for paper in papers}
+
+
+def _datasets() -> dict[str, str]:
+    from audit.data.cards import bundled_cards
+
+    return {name: f"{card.title}, {card.rows} rows" for name, card in bundled_cards().items()}
+
+
+def _metrics() -> dict[str, str]:
+    from audit.stats.metrics import METRICS
+
+    return {name: "" if m.average else ", ".join(m.aliases) for name, m in METRICS.items()}
+
+
+def _steps() -> dict[str, str]:
+    from audit.learners.registry import step_origins
+
+    return dict(sorted(step_origins().items()))
+
+
+_TOPICS: dict[str, Callable[[], dict[str, str]]] = {
+    "papers": _papers,
+    "datasets": _datasets,
+    "metrics": _metrics,
+    "steps": _steps,
+}

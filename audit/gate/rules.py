@@ -1,0 +1,111 @@
+"""What fails the gate where there is nothing to compare with."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from audit.errors import InputError, suggestion
+from audit.findings import FINDINGS
+from audit.model.gate import Outcome
+from audit.model.result import ClaimResult, Score
+from audit.model.verdicts import VERDICTS
+from audit.stats.printed import Printed
+from audit.text import like
+
+_CLAIM_CODES = (
+    *VERDICTS, "found_true", "found_false", "not_checked", "inconsistent", "bound_missed",
+)  # fmt: skip
+CODES = (*_CLAIM_CODES, *FINDINGS)
+"""What `--fail-on` and `--allow` can name."""
+_SHOWN_TO_HOLD = ("reproduced", "lucky", "found_true")
+_WITHOUT_RERUN: dict[bool | None, Outcome] = {
+    True: "found_true",
+    False: "found_false",
+    None: "not_checked",
+}
+EXACT_DIGITS = 12
+"""In floats 0.80 - 0.78 exceeds 0.02, so differences are rounded before they are compared."""
+
+
+@dataclass(frozen=True)
+class Remark:
+    text: str
+    fails: bool = False
+
+
+@dataclass(frozen=True)
+class Rules:
+    """The default rule, with the codes that a user adds to it and takes from it."""
+
+    fail_on: Sequence[str] = ()
+    allow: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        for option, codes in (("--fail-on", self.fail_on), ("--allow", self.allow)):
+            for code in codes:
+                if code not in CODES:
+                    hint = suggestion(code, CODES)
+                    raise InputError(f"{option}: '{code}' is no verdict or finding. {hint}")
+        if both := set(self.fail_on) & set(self.allow):
+            raise InputError(f"'{min(both)}' is under both --fail-on and --allow. Keep one.")
+        if "error" in self.allow:
+            raise InputError("--allow: an error checks nothing, so it never passes. Fix its cause.")
+
+    def fails(self, code: str) -> bool:
+        """Whether a claim with this code fails."""
+        return code in self.fail_on or code not in (*_SHOWN_TO_HOLD, *self.allow)
+
+
+def outcome(claim: ClaimResult) -> Outcome:
+    return claim.verdict or _WITHOUT_RERUN[claim.holds]
+
+
+def judge_alone(claim: ClaimResult, rules: Rules) -> Iterator[Remark]:
+    """Each fault of a claim, allowed ones too."""
+    faults: list[tuple[str, str]] = []
+    inconsistent = claim.arithmetic == "inconsistent"
+    if claim.verdict:
+        faults.append((claim.verdict, f"The verdict is {claim.verdict}."))
+    elif not inconsistent:
+        faults.append((outcome(claim), f"The claim was {outcome(claim).replace('_', ' ')}."))
+    if inconsistent:
+        faults.append(("inconsistent", "The arithmetic is inconsistent."))
+    faults += [("bound_missed", text) for text in missed_bounds(claim).values()]
+    for code, text in faults:
+        if rules.fails(code):
+            yield Remark(text, fails=True)
+        elif code not in _SHOWN_TO_HOLD:
+            yield Remark(f"{text} That is allowed.")
+
+
+def missed_bounds(claim: ClaimResult) -> dict[str, str]:
+    """By score: a sentence on each bound, such as 'over 0.85', that the estimate misses."""
+    missed = {}
+    for name, score in named(claim.scores).items():
+        bound = as_printed(score).bound
+        if bound is None or score.estimate is None:
+            continue
+        excess = round(score.estimate - score.value, EXACT_DIGITS)
+        if excess < 0 if bound == "above" else excess > 0:
+            found = like(score.estimate, score.printed)
+            missed[name] = f"The leak-free {name} of {found} is not '{score.printed}'."
+    return missed
+
+
+def as_printed(score: Score) -> Printed:
+    try:
+        return Printed.parse(score.printed)
+    except InputError:
+        # A baseline can be edited, and its number still stands without the printed form.
+        return Printed.parse(f"{score.value:.{EXACT_DIGITS}f}")
+
+
+def named(scores: Sequence[Score]) -> dict[str, Score]:
+    """A metric can come twice, as the highest and the lowest validation score."""
+    seen: Counter[str] = Counter()
+    by_name = {}
+    for score in scores:
+        seen[score.metric] += 1
+        place = seen[score.metric]
+        by_name[score.metric if place == 1 else f"{score.metric} (score {place})"] = score
+    return by_name
