@@ -1,14 +1,13 @@
 """Can these numbers exist together? `inconsistent` is a proof, under every reading."""
 
-from audit.arithmetic.cases import Case, KnownDataset, Population
-from audit.arithmetic.checks import check_claim, check_scores
-from audit.arithmetic.shared import check_shared_test_set
+from audit.arithmetic.checks import check_claim, check_claims, check_scores
+from audit.arithmetic.scenarios import KnownDataset, Population, Scenario
 
 __all__ = [
-    "Case",
     "KnownDataset",
     "Population",
+    "Scenario",
     "check_claim",
+    "check_claims",
     "check_scores",
-    "check_shared_test_set",
 ]

@@ -1,14 +1,13 @@
-"""The checks of one claim, and of scores given alone."""
+"""The checks of a paper's claims, and of scores given alone."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from audit.arithmetic import remarks
-from audit.arithmetic.cases import Case, KnownDataset, Population
+from audit.arithmetic.context import Clash, Context, place_of
 from audit.arithmetic.matrix import judge_matrix
-from audit.arithmetic.options import options_of
+from audit.arithmetic.scenarios import KnownDataset, Population, Scenario
 from audit.arithmetic.scores import judge_scores
+from audit.arithmetic.shared import clashes_in_table
 from audit.arithmetic.solver.decide import Scores
-from audit.arithmetic.solver.designs import Unsized
 from audit.arithmetic.tables import judge_hyperparameters, judge_importances
 from audit.errors import InputError
 from audit.model.claim import Claim
@@ -17,22 +16,75 @@ from audit.model.result import ArithmeticResult
 from audit.stats.metrics import metric
 from audit.stats.printed import Printed
 
+ScenariosOf = Callable[[Claim], Sequence[Scenario]]
+"""One scenario for each reading of the paper, the stated one first."""
+
+_NOTHING_KNOWN = Scenario("", Protocol(split="unstated"), Population(None, None, None))
+
+
+def check_claims(
+    wanted: Sequence[Claim],
+    paper: Sequence[Claim],
+    scenarios_of: ScenariosOf,
+    known: Sequence[KnownDataset] = (),
+) -> dict[str, ArithmeticResult]:
+    """By id. Each claim is also held against the rest of the paper, whatever else is wanted."""
+    in_tables: dict[str, list[Clash]] = {}
+    for name in {claim.test_set for claim in wanted} - {None}:
+        rows = [claim for claim in paper if claim.test_set == name]
+        in_tables |= clashes_in_table(rows, [s for row in rows for s in scenarios_of(row)])
+    results = {}
+    for claim in wanted:
+        clashes = (*_clashes_with_matrix(claim, paper, scenarios_of), *in_tables.get(claim.id, ()))
+        context = Context(place_of(claim), known, clashes, _siblings(claim, paper))
+        results[claim.id] = _judge(claim, scenarios_of(claim), context)
+    return results
+
 
 def check_claim(
-    claim: Claim, cases: Sequence[Case], known: Sequence[KnownDataset]
+    claim: Claim, scenarios: Sequence[Scenario], known: Sequence[KnownDataset] = ()
 ) -> ArithmeticResult:
-    """`cases` holds one entry for each reading of the paper."""
+    """One claim by itself."""
+    return _judge(claim, scenarios, Context(place_of(claim), known))
+
+
+def _judge(claim: Claim, scenarios: Sequence[Scenario], context: Context) -> ArithmeticResult:
     if claim.importances:
-        return judge_importances(claim.importances)
+        return judge_importances(claim.importances, context)
     if claim.hyperparameters:
-        return judge_hyperparameters(claim.hyperparameters)
-    cases = cases or [Case("", Protocol(split="unstated"), Population(None, None))]
+        return judge_hyperparameters(claim.hyperparameters, context)
+    scenarios = scenarios or [_NOTHING_KNOWN]
     if claim.matrix:
-        return judge_matrix(claim.matrix, claim.printed, cases)
+        return judge_matrix(claim.matrix, claim.printed, scenarios, context)
     if claim.scores:
-        return _with_remarks(claim.printed, cases, known)
+        return judge_scores(claim.printed, scenarios, context)
     reason = "This kind of claim prints no numbers that must agree with each other."
     return ArithmeticResult(arithmetic="not_checked", reason=reason)
+
+
+def _clashes_with_matrix(
+    claim: Claim, paper: Sequence[Claim], scenarios_of: ScenariosOf
+) -> Iterator[Clash]:
+    """Scores that are printed again with a matrix, in the same place, stand or fall with it."""
+    for other in paper if claim.kind == "scores" else ():
+        same_place = (other.where, other.experiment) == (claim.where, claim.experiment)
+        same_scores = other.printed == claim.printed and other.method in (None, claim.method)
+        if other.matrix and same_place and same_scores:
+            result = check_claim(other, scenarios_of(other))
+            if result.arithmetic == "inconsistent":
+                reason = f"These scores are printed with a confusion matrix. {result.reason}"
+                yield Clash(result.impossible_under, reason, result.questions)
+
+
+def _siblings(claim: Claim, paper: Sequence[Claim]) -> list[Claim]:
+    return [
+        other
+        for other in paper
+        if other.id != claim.id
+        and other.kind == "scores"
+        and (other.method, other.experiment) == (claim.method, claim.experiment)
+        and (claim.test_set is None or other.test_set in (None, claim.test_set))
+    ]
 
 
 def check_scores(
@@ -44,33 +96,22 @@ def check_scores(
     known: Sequence[KnownDataset] = (),
     classes: int | None = None,
 ) -> ArithmeticResult:
-    """Scores as printed. The counts are the test set's, or with `folds` the whole data's."""
+    """Scores as printed. The counts are the test set's, or with `folds` the whole data's.
+
+    A count of positives says that there are two classes. Otherwise only `classes` says how many.
+    """
     printed = _read(scores)
-    _check_counts(rows, positives, folds, repeats)
+    _check_counts(rows, positives, folds, repeats, classes)
+    if positives is not None:
+        classes = 2
     if folds:
         protocol = Protocol(split="kfold", folds=folds, repeats=repeats)
-        population = Population(rows, positives, classes or 2)
+        population = Population(rows, positives, classes)
     else:
         # With the test set given, or unknown, the size of the training set plays no part.
         protocol = Protocol(split="fixed", train_rows=1, repeats=repeats)
-        population = Population(None, None, classes or 2, test_rows=rows, test_positives=positives)
-    return _with_remarks(printed, [Case("", protocol, population)], known)
-
-
-def _with_remarks(
-    scores: Scores, cases: Sequence[Case], known: Sequence[KnownDataset]
-) -> ArithmeticResult:
-    result = judge_scores(scores, cases)
-    found = [*remarks.on_prevalence(scores, cases), *remarks.on_errors(scores, cases)]
-    size_unknown = any(isinstance(options_of(case)[0].design, Unsized) for case in cases)
-    if size_unknown or result.arithmetic == "inconsistent":
-        found += remarks.on_origins(scores, known)
-    return result.model_copy(
-        update={
-            "notes": (*result.notes, *(remark.note for remark in found)),
-            "questions": (*result.questions, *(r.question for r in found if r.question)),
-        }
-    )
+        population = Population(None, None, classes, test_rows=rows, test_positives=positives)
+    return judge_scores(printed, [Scenario("", protocol, population)], Context(known=known))
 
 
 def _read(scores: Mapping[str, str]) -> Scores:
@@ -86,8 +127,14 @@ def _read(scores: Mapping[str, str]) -> Scores:
 
 
 def _check_counts(
-    rows: int | None, positives: int | None, folds: int | None, repeats: int | None
+    rows: int | None,
+    positives: int | None,
+    folds: int | None,
+    repeats: int | None,
+    classes: int | None,
 ) -> None:
+    if positives is not None and classes not in (None, 2):
+        raise InputError(f"Positives are counted with two classes, not {classes}. Give only one.")
     if positives is not None and rows is None:
         raise InputError("The number of positives needs the number of rows. Give both.")
     for name, count, least, most in (
@@ -95,6 +142,7 @@ def _check_counts(
         ("positives", positives, 0, rows or 0),
         ("folds", folds, 2, min(rows or 1000, 1000)),
         ("repeats", repeats, 1, 10_000),
+        ("classes", classes, 2, 10_000),
     ):
         if count is not None and not least <= count <= most:
             raise InputError(f"{name} is {count:,}. Give a number from {least} to {most:,}.")

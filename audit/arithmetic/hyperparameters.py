@@ -1,92 +1,73 @@
-"""Printed tables of hyperparameters: values that were never valid, and rows that can't differ."""
+"""Printed tables of hyperparameters: their rows, and rows that should not score differently."""
 
 import inspect
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
 
-from sklearn.utils._param_validation import HasMethods, Hidden, StrOptions, make_constraint
-
 from audit.arithmetic.solver.windows import rounded_or_truncated
 from audit.errors import InputError, suggestion
 from audit.learners.registry import step_class
-from audit.model.claim import Claim, Hyperparameters
-from audit.model.result import Finding
+from audit.model.claim import Hyperparameters
 from audit.stats.metrics import METRICS, metric
 from audit.stats.printed import Printed
+from audit.text import listing
 
-_RETIRED_VALUES: dict[str, tuple[Any, ...]] = {
-    "algorithm": ("SAMME.R", "auto", "full"),
-    "class_weight": ("auto", "subsample"),
-    "criterion": ("mse", "mae", "friedman_mse"),
-    "gamma": ("auto_deprecated",),
-    "loss": ("deviance", "log", "ls", "lad", "squared_loss", "l1", "l2"),
-    "max_features": ("auto",),
-    "metric": ("wminkowski", "kulsinski", "matching", "sokalmichener"),
-    "min_samples_split": (1,),
-    "solver": ("l-bfgs", "dense_cholesky"),
-}
-"""Values that earlier versions of scikit-learn accepted."""
+UNSET = ("", "default", "none", "null", "na", "n/a")
 _RETIRED_SETTINGS = (
-    "algorithm", "base_estimator", "min_impurity_split", "multi_class", "normalize", "penalty",
-    "presort",
+    "affinity", "algorithm", "base_estimator", "behaviour", "categorical_features", "kind",
+    "min_impurity_split", "multi_class", "n_alphas", "n_iter", "n_jobs", "n_topics", "n_values",
+    "normalize", "penalty", "precompute_distances", "presort", "ratio", "return_indices", "sparse",
+    "store_covariances", "store_cv_values",
 )  # fmt: skip
-_DEFAULT = ("", "default", "none", "null", "na", "n/a")
-_IN_WORDS = {
-    "radial": "rbf",
-    "gaussian": "rbf",
-    "informationgain": "entropy",
-    "infogain": "entropy",
-    "squareroot": "sqrt",
-    "all": None,
-    "sigmoid": "logistic",
-    "inverse": "distance",
-    "equal": "uniform",
-    "lasso": "l1",
-    "ridge": "l2",
-}
-"""How papers spell some options out."""
+"""Settings that earlier versions of scikit-learn or imbalanced-learn had."""
 
-_SPEED_ONLY = ("leaf_size", "n_jobs", "verbose", "cache_size")
+_SPEED_ONLY = ("n_jobs", "verbose", "cache_size")
 _IGNORED_BY_KERNEL = {
     "linear": ("gamma", "degree", "coef0"),
     "rbf": ("degree", "coef0"),
     "sigmoid": ("degree",),
 }
+_MOVED_BY_TIES = 0.05
+"""`leaf_size` decides which of equally near neighbours count, and that can be worth points."""
 
 
 @dataclass(frozen=True)
-class _Row:
+class Row:
     number: int
     settings: Mapping[str, Any]
     scores: Mapping[str, Printed]
 
 
-def invalid_parameters(claim: Claim) -> list[Finding]:
-    if not (table := claim.hyperparameters):
-        return []
-    messages = [*_invalid_values(table), *ineffective_rows(table)]
-    return [Finding(code="invalid_parameter", message=m, claim=claim.id) for m in messages]
-
-
 def ineffective_rows(table: Hyperparameters) -> list[str]:
     """A sentence for each pair of rows that describe one model and score differently."""
     messages = []
-    for a, b in combinations(_rows(table), 2):
-        differing = [s for s in a.settings if _bare(a.settings[s]) != _bare(b.settings[s])]
-        ignored = _SPEED_ONLY + _IGNORED_BY_KERNEL.get(_bare(a.settings.get("kernel")), ())
+    for a, b in combinations(rows_of(table), 2):
+        differing = [s for s in a.settings if bare(a.settings[s]) != bare(b.settings[s])]
+        ignored = _SPEED_ONLY + _IGNORED_BY_KERNEL.get(bare(a.settings.get("kernel")), ())
+        if not differing or not set(differing) <= {*ignored, "leaf_size"}:
+            continue
         apart = [m for m in a.scores if m in b.scores and _apart(a.scores[m], b.scores[m])]
-        if differing and apart and all(setting in ignored for setting in differing):
+        effect = "does not change this model"
+        if "leaf_size" in differing:
+            effect = "changes only how ties are broken"
+            apart = [m for m in apart if _far_apart(a.scores[m], b.scores[m])]
+        if apart:
             name = apart[0]
             messages.append(
-                f"Rows {a.number} and {b.number} differ only in {' and '.join(differing)}, which "
-                f"does not change this model, yet have {METRICS[name].label} "
-                f"{a.scores[name].text} and {b.scores[name].text}. That is consistent with "
-                "scoring them on different splits."
+                f"Rows {a.number} and {b.number} differ only in {listing(differing)}, which "
+                f"{effect}, yet have {METRICS[name].label} {a.scores[name].text} and "
+                f"{b.scores[name].text}. That is consistent with different splits or seeds."
             )
     return messages
+
+
+def _far_apart(a: Printed, b: Printed) -> bool:
+    # A table may give 82 for 82%.
+    scale = 100 if max(a.exact, b.exact) > 1 else 1
+    return abs(a.exact - b.exact) / scale > _MOVED_BY_TIES
 
 
 def _apart(a: Printed, b: Printed) -> bool:
@@ -95,12 +76,12 @@ def _apart(a: Printed, b: Printed) -> bool:
     return (rounded_or_truncated(a) & rounded_or_truncated(b)).empty
 
 
-def _rows(table: Hyperparameters) -> list[_Row]:
+def rows_of(table: Hyperparameters) -> list[Row]:
     names = (*inspect.signature(step_class(table.step)).parameters, *_RETIRED_SETTINGS)
-    by_bare_name = {_bare(name): name for name in names}
+    by_bare_name = {bare(name): name for name in names}
     settings, metrics = {}, {}
     for i, column in enumerate(table.columns):
-        if name := by_bare_name.get(_bare(column)):
+        if name := by_bare_name.get(bare(column)):
             settings[name] = i
             continue
         try:
@@ -114,65 +95,20 @@ def _rows(table: Hyperparameters) -> list[_Row]:
                 ) from None
             settings[column] = i
     return [
-        _Row(
+        Row(
             number,
             {name: row[i] for name, i in settings.items()},
             {
                 name: Printed.parse(str(row[i]))
                 for name, i in metrics.items()
-                if _bare(row[i]) not in _DEFAULT
+                if bare(row[i]) not in UNSET
             },
         )
         for number, row in enumerate(table.rows, start=1)
     ]
 
 
-def _invalid_values(table: Hyperparameters) -> Iterator[str]:
-    rules = getattr(step_class(table.step), "_parameter_constraints", {})
-    places: dict[tuple[str, str], list[str]] = {}
-    for row in _rows(table):
-        for setting, value in row.settings.items():
-            if isinstance(rules.get(setting), list) and _never_valid(
-                setting, value, rules[setting]
-            ):
-                places.setdefault((setting, str(value)), []).append(str(row.number))
-    for (setting, value), numbers in places.items():
-        shown = (make_constraint(rule) for rule in rules[setting] if not isinstance(rule, Hidden))
-        takes = (
-            f"one of {', '.join(sorted(c.options))}" if isinstance(c, StrOptions) else str(c)
-            for c in shown
-        )
-        yield (
-            f"{table.step} does not accept '{value}' as {setting} (row{'s' * (len(numbers) > 1)} "
-            f"{', '.join(numbers)}), and no earlier version is known to have. It takes "
-            f"{' or '.join(takes)}."
-        )
-
-
-def _never_valid(setting: str, value: Any, rules: list[Any]) -> bool:
-    """Only a number or an option's name can be judged; a 0 plausibly stands for the default."""
-    constraints = [make_constraint(rule) for rule in rules]
-    retired = _RETIRED_VALUES.get(setting, ())
-    if isinstance(value, int | float):
-        forms = (value, float(value), int(value) if float(value).is_integer() else value)
-        accepted = any(c.is_satisfied_by(form) for c in constraints for form in forms)
-        # Flags are often printed as 1 and 0.
-        as_flag = value == 1 and "boolean" in rules
-        return not (accepted or as_flag or value == 0 or value in retired)
-    options = [option for c in constraints if isinstance(c, StrOptions) for option in c.options]
-    takes_a_model = any(isinstance(c, HasMethods) for c in constraints)
-    if not isinstance(value, str) or not options or takes_a_model or _bare(value) in _DEFAULT:
-        return False
-    text = _bare(value)
-    meanings = [text, *(_bare(option) for words, option in _IN_WORDS.items() if words in text)]
-    if None in rules:
-        options.append("none")
-    is_named = any(_bare(o) in meaning for o in (*options, *retired) for meaning in meanings)
-    # Text with digits may be a range or a formula, such as 2^-5.
-    return not (is_named or re.search(r"\d", text))
-
-
-def _bare(value: Any) -> str:
+def bare(value: Any) -> str:
     """Text without case, spaces and joining marks; a number keeps its sign."""
     if isinstance(value, int | float):
         return str(float(value))

@@ -1,12 +1,12 @@
-"""Every design that a stated protocol allows. Scores are impossible only if all of them fail."""
+"""Every layout that a stated protocol allows. Scores are impossible only if all of them fail."""
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from audit.arithmetic.cases import Case, Population
-from audit.arithmetic.solver.designs import Design, Margins, Mean, Runs, Single, Span, Unsized
+from audit.arithmetic.scenarios import MANY_CLASSES, Population, Scenario
+from audit.arithmetic.solver.layouts import Layout, Margins, Mean, Runs, Single, Span, Unsized
 from audit.arithmetic.solver.windows import rounded
 from audit.model.data import Protocol
 from audit.stats.printed import Printed
@@ -15,14 +15,18 @@ from audit.text import listing
 
 @dataclass(frozen=True)
 class Option:
-    design: Design
+    layout: Layout
     words: str
     """Completes 'The scores fit ...'."""
 
 
-def options_of(case: Case) -> list[Option]:
+def options_of(scenario: Scenario) -> list[Option]:
     """The plainest first."""
-    protocol, data = case.protocol, case.population
+    known = scenario.with_classes_known()
+    return [option for each in known for option in _options(each.protocol, each.population)]
+
+
+def _options(protocol: Protocol, data: Population) -> list[Option]:
     repeats, binary = protocol.repeats or 1, data.n_classes == 2
     if protocol.split == "unstated":
         return [_unsized(True, binary)]
@@ -38,7 +42,7 @@ def options_of(case: Case) -> list[Option]:
         options = [
             option
             for test_set in _test_sets(protocol, data)
-            for option in _repeated(test_set, repeats, binary)
+            for option in _repeated(test_set, repeats, data)
         ]
     return list(dict.fromkeys(options)) or [_unsized(repeats > 1 or bool(protocol.folds), binary)]
 
@@ -77,8 +81,7 @@ def _test_sets(protocol: Protocol, data: Population) -> Iterator[Margins]:
             yield _drawn(protocol.test_rows[0], data)
     elif protocol.test_share:
         for whole in wholes:
-            sizes = _share_sizes(Printed.parse(protocol.test_share), whole)
-            yield from (whole.subsets(Span(size, size)) for size in sizes)
+            yield from map(whole.subsets, _share_sizes(protocol.test_share, whole, data))
         if data.grouped:
             yield from (whole.subsets(Span(1, whole.rows.high)) for whole in wholes)
     elif protocol.train_rows:
@@ -95,12 +98,13 @@ def _drawn(rows: int, data: Population) -> Margins:
     )
 
 
-def _share_sizes(share: Printed, whole: Margins) -> list[int]:
+def _share_sizes(text: str, whole: Margins, data: Population) -> list[Span]:
     """The share may be rounded either way, of all rows or class by class; 33% may be a third."""
+    share = Printed.parse(text)
     rows, shares = whole.rows.low, [share.exact]
     if share.unit <= Fraction(1, 100) and Fraction(1, 3) in rounded(share):
         shares.append(Fraction(1, 3))
-    sizes = []
+    sizes, by_class = [], []
     for part in shares:
         sizes += [math.ceil(part * rows), math.floor(part * rows)]
         # Floats tip a whole product over: 0.07 * 100 rounds up to 8.
@@ -108,19 +112,31 @@ def _share_sizes(share: Printed, whole: Margins) -> list[int]:
         if len(whole.positives.each) == 1:
             classes = (part * whole.positives.low, part * whole.negatives.low)
             sizes += [sum(map(math.ceil, classes)), sum(map(math.floor, classes))]
-    return [size for size in dict.fromkeys(sizes) if size > 0]
+        else:
+            # With class counts unknown, each further class may round one more row either way.
+            slack = _most_classes(data) - 1
+            low, high = math.floor(part * rows) - slack, math.ceil(part * rows) + slack
+            by_class.append(Span(max(low, 1), min(high, rows)))
+    return [*(Span(size, size) for size in dict.fromkeys(sizes) if size > 0), *by_class]
 
 
-def _repeated(test_set: Margins, repeats: int, binary: bool) -> list[Option]:
-    rows = _described(test_set)
+def _most_classes(data: Population) -> int:
+    return data.n_classes or MANY_CLASSES
+
+
+def _repeated(test_set: Margins, repeats: int, data: Population) -> list[Option]:
+    rows, binary = _described(test_set), data.n_classes == 2
     if repeats == 1:
         return [Option(Single(test_set, binary), rows)]
-    if len(test_set.rows.each) > 1:
+    if data.grouped and len(test_set.rows.each) > 1:
         return [_unsized(True, binary)]
-    return [
-        Option(Single(test_set.times(repeats), binary), f"{repeats} runs on {rows}, pooled"),
-        Option(Mean((Runs(repeats, test_set),), binary), f"means of {repeats} runs on {rows}"),
-    ]
+    options = []
+    for each in (replace(test_set, rows=Span(size, size)) for size in test_set.rows.each):
+        options += [
+            Option(Single(each.times(repeats), binary), f"{repeats} runs on {rows}, pooled"),
+            Option(Mean((Runs(repeats, each),), binary), f"means of {repeats} runs on {rows}"),
+        ]
+    return options
 
 
 def _several_sizes(sizes: Sequence[int], repeats: int, data: Population) -> list[Option]:
@@ -135,10 +151,10 @@ def _several_sizes(sizes: Sequence[int], repeats: int, data: Population) -> list
 
 def _cross_validated(whole: Margins, folds: int, repeats: int, data: Population) -> list[Option]:
     binary = data.n_classes == 2
-    options = _repeated(whole, repeats, binary)
+    options = _repeated(whole, repeats, data)
     if data.grouped:
         return [*options, Option(Unsized(True, binary), f"means over {folds} folds of any sizes")]
-    each = whole.subsets(_fold_sizes(whole, folds, data.n_classes))
+    each = whole.subsets(_fold_sizes(whole, folds, _most_classes(data)))
     runs = Runs(folds * repeats, each, whole.times(repeats))
     times = f", repeated {repeats} times" if repeats > 1 else ""
     words = f"means over {folds} folds of {_described(whole)}{times}"
@@ -158,7 +174,9 @@ def _fold_sizes(whole: Margins, folds: int, n_classes: int) -> Span:
 
 def _described(margins: Margins) -> str:
     rows = margins.rows
-    if rows.low < rows.high:
+    if rows.low == 1 < rows.high:
         return f"a test set of up to {rows.high:,} rows"
+    if rows.low < rows.high:
+        return f"{rows.low:,} to {rows.high:,} rows"
     known = f" ({margins.positives.low:,} positive)" if len(margins.positives.each) == 1 else ""
     return f"{rows.low:,} rows{known}"

@@ -1,65 +1,83 @@
 """Rows of a table that must come from one test set."""
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 
-from audit.arithmetic.cases import Case
-from audit.arithmetic.options import options_of
+from audit.arithmetic.averages import AVERAGINGS
+from audit.arithmetic.context import Clash
+from audit.arithmetic.options import Option, options_of
+from audit.arithmetic.scenarios import Scenario
 from audit.arithmetic.solver.decide import Fits, Scores, decide
-from audit.arithmetic.solver.designs import Single
+from audit.arithmetic.solver.layouts import Single
 from audit.arithmetic.solver.shared import cannot_share, positives_needed
 from audit.arithmetic.solver.work import Work
 from audit.model.claim import Claim
-from audit.model.result import ArithmeticResult
 from audit.text import listing
 
 
-def check_shared_test_set(
-    claims: Sequence[Claim], cases: Sequence[Case]
-) -> dict[str, ArithmeticResult]:
-    """Results, by claim id, for the claims in a smallest set that can't share one test set.
+def clashes_in_table(
+    claims: Sequence[Claim], scenarios: Sequence[Scenario]
+) -> dict[str, list[Clash]]:
+    """By claim id, for the claims in a smallest set that can't share one test set.
 
-    Claims that are impossible alone are left out. Empty where there is no proof, as with means.
+    Claims that are impossible alone are left out. A reading that allows means gives no proof.
     """
-    options = list(dict.fromkeys(option for case in cases for option in options_of(case)))
-    designs = [option.design for option in options if isinstance(option.design, Single)]
-    if not designs or len(designs) < len(options):
-        return {}
+    by_reading: dict[str, list[Option]] = defaultdict(list)
+    for scenario in scenarios:
+        by_reading[scenario.reading] += options_of(scenario)
+    alike: dict[tuple[Option, ...], list[str]] = defaultdict(list)
+    for reading, allowed in by_reading.items():
+        alike[tuple(dict.fromkeys(allowed))].append(reading)
+    found = defaultdict(list)
+    for options, readings in alike.items():
+        first: dict[str, Clash] = {}
+        for rows, reason in _conflicts(claims, options):
+            clash = Clash(tuple(readings), reason, (f"{reason} Were the same test rows used?",))
+            first = {row.id: clash for row in rows} | first
+        for name, clash in first.items():
+            found[name].append(clash)
+    return dict(found)
+
+
+def _conflicts(
+    claims: Sequence[Claim], options: Sequence[Option]
+) -> Iterator[tuple[list[Claim], str]]:
+    """Each smallest set of rows that conflict, with the reason."""
+    layouts = [option.layout for option in options if isinstance(option.layout, Single)]
+    if len(layouts) < len(options):
+        return
     work = Work()
     table = {
         claim.id: claim.printed
         for claim in claims
-        if any(isinstance(decide(claim.printed, d, True, work), Fits) for d in designs)
+        if any(isinstance(decide(claim.printed, layout, True, work), Fits) for layout in layouts)
     }
-    rows = listing((option.words for option in options), "or")
-    results: dict[str, ArithmeticResult] = {}
-    for ids in _smallest_conflicts(table, designs, work):
-        result = ArithmeticResult(
-            arithmetic="inconsistent",
-            reason=(
-                f"The scores of {listing(map(repr, ids))} are each possible alone, but can't "
-                f"come from the same {rows}.{_needs({i: table[i] for i in ids}, designs)}"
-            ),
-            questions=(_question([claim for claim in claims if claim.id in ids]),),
+    sizes = listing((option.words for option in options), "or")
+    for ids in _smallest_conflicts(table, layouts, work):
+        rows = [claim for claim in claims if claim.id in ids]
+        yield (
+            rows,
+            f"The scores of {listing(map(_named, rows))} are each possible alone, but can't come "
+            f"from the same {sizes}.{_needs(rows, layouts)}",
         )
-        results = dict.fromkeys(ids, result) | results
-    return results
 
 
-def _question(claims: Sequence[Claim]) -> str:
+def _named(claim: Claim) -> str:
     """By method and place, since the authors don't know the claim file's ids."""
-    rows = listing(
-        f"{claim.method or claim.id} ({claim.where})" if claim.where else claim.method or claim.id
-        for claim in claims
-    )
-    return f"Are the scores of {rows} from the same test rows?"
+    model = claim.method or "the confusion matrix"
+    return f"{model} ({claim.where})" if claim.where else model
 
 
 def _smallest_conflicts(
-    table: Mapping[str, Scores], designs: Sequence[Single], work: Work
+    table: Mapping[str, Scores], layouts: Sequence[Single], work: Work
 ) -> list[tuple[str, ...]]:
     def conflict(ids: Sequence[str]) -> bool:
-        return all(cannot_share([table[i] for i in ids], design, work) for design in designs)
+        meanings = [[table[i] for i in ids]]
+        for averaging in AVERAGINGS:
+            if (rows := [averaging.applied(table[i]) for i in ids]) not in meanings:
+                meanings.append(rows)
+        return all(cannot_share(rows, layout, work) for rows in meanings for layout in layouts)
 
     if len(table) < 2 or not conflict(list(table)):
         return []
@@ -75,11 +93,11 @@ def _smallest_conflicts(
     return [tuple(table)]
 
 
-def _needs(table: Mapping[str, Scores], designs: Sequence[Single]) -> str:
+def _needs(rows: Sequence[Claim], layouts: Sequence[Single]) -> str:
     """A sentence to append, where the ranges of positives alone show the conflict."""
     work, lows, highs = Work(), {}, {}
-    for claim, scores in table.items():
-        spans = [s for d in designs if d.binary and (s := positives_needed(scores, d, work))]
+    for claim, scores in ((_named(row), row.printed) for row in rows):
+        spans = [s for d in layouts if d.binary and (s := positives_needed(scores, d, work))]
         if not spans:
             return ""
         lows[claim], highs[claim] = min(s.low for s in spans), max(s.high for s in spans)
@@ -87,6 +105,6 @@ def _needs(table: Mapping[str, Scores], designs: Sequence[Single]) -> str:
     if lows[most] <= highs[fewest]:
         return ""
     return (
-        f" Those of '{most}' need at least {lows[most]:,} positives, and those of '{fewest}' at "
+        f" Those of {most} need at least {lows[most]:,} positives, and those of {fewest} at "
         f"most {highs[fewest]:,}."
     )

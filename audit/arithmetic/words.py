@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 
+from audit.arithmetic.averages import WEIGHTED, Averaging
 from audit.arithmetic.solver.decide import Scores
-from audit.arithmetic.solver.designs import Span
+from audit.arithmetic.solver.layouts import Span
 from audit.stats.metrics import METRICS
 from audit.stats.printed import Printed
-from audit.text import listing, sentence
+from audit.text import listing, plural, sentence
 
 
 def span(counts: Span) -> str:
@@ -40,7 +41,19 @@ def reprinted(value: float, like: Printed) -> str:
 
 
 def under(readings: Sequence[str]) -> str:
-    return f"under the reading{'s' * (len(readings) > 1)} {listing(map(repr, readings))}"
+    return f"under the {plural('reading', len(readings))} {listing(map(repr, readings))}"
+
+
+def as_averages(averaging: Averaging, renamed: Scores) -> str:
+    both = {"accuracy", "sensitivity_weighted"} <= renamed.keys()
+    mark = " (recall then equals accuracy)" if both and averaging.words == WEIGHTED.words else ""
+    return f"as {averaging.words}{mark}"
+
+
+def if_truncated(mixed: bool) -> str:
+    if mixed:
+        return "if some were rounded and others truncated"
+    return "if some were truncated rather than rounded"
 
 
 def left_out(names: Sequence[str]) -> str:

@@ -1,6 +1,5 @@
 """Every kind of finding. To add one, write its record beside its detector and list it here."""
 
-from audit.arithmetic.hyperparameters import invalid_parameters
 from audit.findings.baseline import BELOW_BASELINE
 from audit.findings.description import DESCRIPTION_MISMATCH
 from audit.findings.duplicates import DUPLICATE_ROWS
@@ -8,17 +7,11 @@ from audit.findings.kind import Kind
 from audit.findings.missing_codes import MISSING_CODES
 from audit.findings.near_copies import NEAR_COPIES
 from audit.findings.origins import INVERTED_LABELS, KNOWN_COPY
+from audit.findings.parameters import INVALID_PARAMETER
 from audit.findings.repeated_subjects import REPEATED_SUBJECTS
 from audit.findings.synthetic_rows import SYNTHETIC_ROWS
 from audit.findings.target_leak import TARGET_LEAK
 from audit.findings.time_order import TIME_ORDER
-
-INVALID_PARAMETER = Kind(
-    code="invalid_parameter",
-    title="A setting that the library would refuse",
-    question="Could you share the settings as they were passed to the library?",
-    detector=invalid_parameters,
-)
 
 FINDINGS: dict[str, Kind] = {
     kind.code: kind

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from audit import arithmetic
-from audit.arithmetic.hyperparameters import invalid_parameters
 from audit.arithmetic.known import known_datasets
 from audit.engine.designs import Holdout
 from audit.engine.study import Case, Source, Study
 from audit.findings import DataChecks, below_baseline, check_data, check_description
+from audit.findings.parameters import invalid_parameters
 from audit.model.claim import Claim
 from audit.model.data import Described
 from audit.model.result import ArithmeticResult, Finding
@@ -24,38 +24,18 @@ class Unfitted:
 
 
 def check_claims(study: Study, claims: Sequence[Claim]) -> dict[str, Unfitted]:
-    # A claim's answer doesn't depend on which others are run, so all of its table is checked.
-    tables = {claim.test_set for claim in claims} - {None}
-    needed = [c for c in study.paper.file.claims if c in claims or c.test_set in tables]
-    cases = {c.id: [_arithmetic_case(case) for case in study.cases[c.id]] for c in needed}
-    results = {c.id: arithmetic.check_claim(c, cases[c.id], known_datasets()) for c in needed}
-    for name in tables:
-        rows = [claim for claim in needed if claim.test_set == name]
-        readings = [case for claim in rows for case in cases[claim.id]]
-        distinct = [case for i, case in enumerate(readings) if case not in readings[:i]]
-        results |= _shared(rows, distinct, results)
+    results = arithmetic.check_claims(
+        claims,
+        study.paper.file.claims,
+        lambda claim: [_arithmetic_case(case) for case in study.cases[claim.id]],
+        known_datasets(),
+    )
     checked = {}
     for claim in claims:
         found = _about_claim(study, claim)
         findings = tuple(f.model_copy(update={"claim": claim.id}) for f in found.findings)
         checked[claim.id] = Unfitted(results[claim.id], findings, found.verified)
     return checked
-
-
-def _shared(
-    rows: Sequence[Claim], cases: Sequence[arithmetic.Case], alone: dict[str, ArithmeticResult]
-) -> dict[str, ArithmeticResult]:
-    """A conflict under every reading is a proof. Under only some, it is a question."""
-    if proofs := arithmetic.check_shared_test_set(rows, cases):
-        return proofs
-    noted: dict[str, ArithmeticResult] = {}
-    for case in cases if len(cases) > 1 else ():
-        for name, conflict in arithmetic.check_shared_test_set(rows, [case]).items():
-            own = noted.get(name, alone[name])
-            notes = (*own.notes, f"Under the reading '{case.reading}': {conflict.reason}")
-            questions = (*own.questions, *conflict.questions)
-            noted[name] = own.model_copy(update={"notes": notes, "questions": questions})
-    return noted
 
 
 def check_sources(study: Study, sources: Sequence[Source]) -> Iterator[DataChecks]:
@@ -85,8 +65,8 @@ def _about_claim(study: Study, claim: Claim) -> DataChecks:
     return DataChecks()
 
 
-def _arithmetic_case(case: Case) -> arithmetic.Case:
-    return arithmetic.Case(case.setting.reading, case.setting.protocol, _population(case))
+def _arithmetic_case(case: Case) -> arithmetic.Scenario:
+    return arithmetic.Scenario(case.setting.reading, case.setting.protocol, _population(case))
 
 
 def _population(case: Case) -> arithmetic.Population:

@@ -1,12 +1,12 @@
 import pytest
 
 from audit.arithmetic import (
-    Case,
     KnownDataset,
     Population,
+    Scenario,
     check_claim,
+    check_claims,
     check_scores,
-    check_shared_test_set,
 )
 from audit.errors import InputError
 from audit.model.claim import Claim, Matrix
@@ -22,7 +22,7 @@ def scores(text):
 
 
 def case(population=CLEVELAND, reading="stated", split="holdout", **protocol):
-    return Case(reading, Protocol(split=split, **protocol), population)
+    return Scenario(reading, Protocol(split=split, **protocol), population)
 
 
 def check(text, *cases):
@@ -79,14 +79,14 @@ def test_a_million_rows_are_decided(positives):
     fitting = scores("acc=0.8464 sens=0.81 f1=0.8084")
     assert check_scores(fitting, 10**6, positives).arithmetic == "consistent"
     conflicting = {**fitting, "precision": "0.9000"}
-    assert check_scores(conflicting, 10**6, positives).arithmetic == "inconsistent"
+    assert check_scores(conflicting, 10**6, positives, classes=2).arithmetic == "inconsistent"
 
 
 @pytest.mark.parametrize(
-    "text", ["acc=95% sens=80% spec=80%", "acc=70% precision=99% npv=99%", "acc=0.6 mcc=0.9"]
+    "text", ["acc=95% sens=70% spec=80%", "acc=70% precision=99% npv=90%", "acc=0.6 mcc=0.9"]
 )
 def test_some_conflicts_hold_for_one_test_set_of_any_size(text):
-    assert check_scores(scores(text), None).arithmetic == "inconsistent"
+    assert check_scores(scores(text), None, classes=2).arithmetic == "inconsistent"
 
 
 def test_an_unstated_split_allows_for_means():
@@ -198,7 +198,10 @@ PRIVATE = case(Population(5776, None), test_rows=1733)
 
 
 def rows(*names):
-    return [Claim(id=name, method=name, scores=scores(TABLE[name])) for name in names]
+    return [
+        Claim(id=name, method=name, where="Table 7", test_set="t", scores=scores(TABLE[name]))
+        for name in names
+    ]
 
 
 @pytest.mark.parametrize("name", ["knn", "svm", "forest", "svm_in_text", "forest_in_text"])
@@ -223,26 +226,110 @@ def test_accuracy_and_error_rate_conflict_under_any_rounding():
     assert (result.conflict, result.nearest) == (("accuracy", "error_rate"), {"error_rate": "18%"})
 
 
+def check_table(claims, *scenarios):
+    return check_claims(claims, claims, lambda claim: scenarios)
+
+
 def test_rows_that_need_different_class_counts_cannot_share_a_test_set():
-    results = check_shared_test_set(rows("tree", "svm", "forest"), [PRIVATE])
-    assert results.keys() == {"svm", "forest"}
-    assert "at least 962 positives" in results["svm"].reason
-    assert "at most 924" in results["svm"].reason
+    results = check_table(rows("tree", "svm", "forest"), PRIVATE)
+    for name in ("svm", "forest"):
+        assert (results[name].arithmetic, results[name].impossible_under) == (
+            "inconsistent",
+            ("stated",),
+        )
+    assert "svm (Table 7) need at least 962 positives" in results["svm"].reason
+    assert "forest (Table 7) at most 924" in results["svm"].reason
+    assert "svm" not in results["tree"].reason
 
 
-def test_the_authors_are_asked_about_methods_and_tables_not_claim_ids():
+def test_a_rows_answer_does_not_depend_on_which_others_are_wanted():
+    claims = rows("svm", "forest")
+    (result,) = check_claims(claims[:1], claims, lambda claim: [PRIVATE]).values()
+    assert result == check_table(claims, PRIVATE)["svm"]
+
+
+def test_rows_that_can_share_a_test_set_are_consistent():
+    results = check_table(rows("knn", "forest"), PRIVATE)
+    assert {result.arithmetic for result in results.values()} == {"consistent"}
+
+
+def test_a_conflict_under_one_reading_is_shown_and_is_neither_a_proof_nor_a_pass():
+    folds = case(PRIVATE.population, "by-folds", split="kfold", folds=10)
+    result = check_table(rows("svm", "forest"), PRIVATE, folds)["forest"]
+    assert (result.arithmetic, result.impossible_under) == ("not_checked", ("stated",))
+    assert "can't come from the same 1,733 rows" in result.reason
+    (question,) = result.questions
+    assert "svm (Table 7) and forest (Table 7)" in question
+    assert "stated" not in question
+
+
+def test_a_question_names_the_table_the_model_and_the_reason():
+    (question,) = check_table(rows("tree"), PRIVATE)["tree"].questions
+    assert question.startswith("Table 7, tree: Accuracy 82% and error rate 5% can't hold together")
+
+
+@pytest.mark.parametrize(
+    ("text", "how"),
+    [
+        ("acc=66% error=33%", "some were truncated rather than rounded"),
+        ("acc=66% error=33% sens=67%", "some were rounded and others truncated"),
+    ],
+)
+def test_the_answer_says_when_rounding_and_truncation_must_be_mixed(text, how):
+    assert how in check_scores(scores(text), 6, 3).reason
+
+
+def test_the_readings_that_the_scores_rule_out_are_listed():
+    small, large = case(test_rows=45), case(reading="large", test_rows=295)
+    assert check("acc=88.47%", small, large).impossible_under == ("stated",)
+    assert check("acc=88.48%", small, large).impossible_under == ("stated", "large")
+
+
+def test_scores_printed_with_a_matrix_fall_with_it_and_the_nearest_reading_comes_first():
+    printed = {"where": "Table 2", "scores": scores("acc=88.47% precision=87.5%")}
+    matrix = {"tp": 155, "fp": 22, "fn": 12, "tn": 105}
+    headline = Claim(id="h", method="m", **printed)
+    readings = case(test_rows=45), case(reading="folds", split="kfold", folds=10)
+    assert check_table([headline], *readings)["h"].arithmetic == "not_checked"
+    result = check_table([headline, Claim(id="m", matrix=matrix, **printed)], *readings)["h"]
+    assert (result.arithmetic, result.impossible_under) == ("inconsistent", ("folds", "stated"))
+    assert "folds" not in result.questions[0]
+
+
+@pytest.mark.parametrize(("kappa", "asked"), [("0.45", True), ("0.70", False)])
+def test_a_kappa_far_from_what_the_models_other_scores_imply_is_a_question(kappa, asked):
     claims = [
-        claim.model_copy(update={"id": f"c{i}", "method": claim.id, "where": "Table 7"})
-        for i, claim in enumerate(rows("svm", "forest"))
+        Claim(id="s", method="m", where="Table 1", scores=scores("acc=86% recall=90.2% f1=82.1%")),
+        Claim(id="k", method="m", where="Figure 2", scores={"kappa": kappa}),
     ]
-    assert check_shared_test_set(claims, [PRIVATE])["c0"].questions == (
-        "Are the scores of svm (Table 7) and forest (Table 7) from the same test rows?",
+    questions = check_table(claims, case(test_rows=[100, 200, 300]))["k"].questions
+    assert len(questions) == asked
+    assert all(
+        q.startswith("Figure 2, m: ") and "(Table 1) put it at about 0.71" in q for q in questions
     )
 
 
-def test_rows_can_share_a_test_set_if_any_reading_allows_it():
-    assert check_shared_test_set(rows("knn", "forest"), [PRIVATE]) == {}
-    assert check_shared_test_set(rows("svm", "forest"), [PRIVATE, case(split="unstated")]) == {}
+def test_two_classes_are_never_assumed_in_silence():
+    three = scores("acc=0.9000 precision_macro=0.9024 recall_macro=0.9000 f1_macro=0.8997")
+    result = check_scores(three, 30)
+    assert result.arithmetic == "not_checked"
+    assert result.reason.startswith("With two classes, ")
+    assert check_scores(three, 30, classes=2).arithmetic == "inconsistent"
+    assert "of two classes" in check_scores(scores("acc=90% recall=80%"), 30).reason
+
+
+@pytest.mark.parametrize(
+    "result",
+    [
+        lambda text: check_scores(scores(text), 298, 109),
+        lambda text: check(text, case(Population(1490, 300), test_rows=298)),
+    ],
+)
+def test_class_weighted_averages_are_named_and_rebalancing_is_not_suggested(result):
+    found = result("precision=0.72 recall=0.70 f1=0.71 accuracy=0.70")
+    assert found.arithmetic == "consistent"
+    assert "class-weighted averages" in " ".join([found.reason, *found.notes])
+    assert not found.questions
 
 
 def check_matrix(cells, text, *cases):
@@ -267,6 +354,12 @@ def test_a_matrixs_faults_are_said_once_and_fold_sizes_apart_from_the_whole():
     assert result.reason.count("167 positives") == 1
     assert "in a single fold or run)" in result.reason
     assert arithmetic_remarks(result) == list(result.notes)
+
+
+def test_a_matrix_may_give_its_scores_as_averages():
+    result = check_matrix((18, 2, 3, 22), "recall=88.9% precision=88.9%", case(test_rows=45))
+    assert result.arithmetic == "consistent"
+    assert "as class-weighted averages" in result.reason
 
 
 def test_a_sound_matrix_is_consistent():
@@ -306,6 +399,8 @@ def test_other_kinds_of_claim_are_not_checked():
         ("acc=0.9 accuracy=0.8", (45,), "given already"),
         ("acc=88.5", (45,), "percentage"),
         ("", (45,), "at least one score"),
+        ("acc=0.9", (45, 5, None, None, (), 3), "two classes, not 3"),
+        ("acc=0.9", (45, None, None, None, (), 1), "classes is 1"),
         ("acc=0.9", (0,), "rows is 0"),
         ("acc=0.9", (45, 46), "positives is 46"),
         ("acc=0.9", (None, 5), "needs the number of rows"),

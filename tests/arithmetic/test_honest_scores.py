@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from audit.arithmetic import Case, Population, check_claim, check_shared_test_set
+from audit.arithmetic import Population, Scenario, check_claim, check_claims, check_scores
 from audit.arithmetic.solver.matrix import DETERMINED
 from audit.model.claim import Claim
 from audit.model.data import Protocol
@@ -69,10 +69,15 @@ def honest_paper(design, rng):
     positives = int(truth.sum()) if classes == 2 and rng.random() < 0.7 else None
     population = Population(rows, positives, classes, grouped="grouped" in design)
     claims = [
-        Claim(id=name, method="m", scores=printed_scores(truth, test_sets, classes, rng))
+        Claim(
+            id=name,
+            method=name,
+            test_set="t",
+            scores=printed_scores(truth, test_sets, classes, rng),
+        )
         for name in "abc"
     ]
-    return claims, [Case("stated", Protocol(**protocol), population)]
+    return claims, [Scenario("stated", Protocol(**protocol), population)]
 
 
 @pytest.mark.parametrize("design", DESIGNS)
@@ -91,4 +96,61 @@ def test_honest_scores_are_never_inconsistent(design, capfd):
 def test_honest_rows_can_always_share_their_test_set(design):
     rng = np.random.default_rng(0)
     for _ in range(5):
-        assert check_shared_test_set(*honest_paper(design, rng)) == {}
+        claims, cases = honest_paper(design, rng)
+        results = check_claims(claims, claims, lambda claim, cases=cases: cases)
+        assert not any(result.impossible_under for result in results.values())
+
+
+def random_matrix(classes, rng):
+    """Often with a class that is rare, absent or never predicted."""
+    rows = int(rng.choice([12, 45, 298]))
+    truth = rng.choice(classes, rows, p=rng.dirichlet(np.full(classes, 2)))
+    guesses = rng.integers(0, rng.integers(1, classes + 1), rows)
+    predicted = np.where(rng.random(rows) < rng.choice([0, 0.6, 0.9]), truth, guesses)
+    matrix = np.zeros((classes, classes))
+    np.add.at(matrix, (truth, predicted), 1)
+    return matrix
+
+
+def averaged_scores(matrix, rng):
+    """By any definition under an average's own name, or as scikit-learn's under the plain one."""
+    average, digits, plain = rng.choice(["macro", "weighted"]), rng.integers(2, 5), rng.integers(2)
+    rates = [
+        "precision",
+        "sensitivity",
+        "f1",
+        *rng.permutation(["specificity", "g_mean"])[: plain + 1],
+    ]
+    scores = {}
+    for name in ["accuracy", "mcc", "balanced_accuracy", *rates[: rng.integers(3, 6)]]:
+        usual = METRICS[f"{name}_{average}" if name in rates else name]
+        value = rng.choice([usual, *usual.others]).of_matrix(matrix)
+        if np.isfinite(value):
+            scores[str(name) if plain else usual.name] = f"{value:.{digits}f}"
+    return scores
+
+
+@pytest.mark.parametrize("classes", [2, 3, 6])
+def test_true_averages_are_never_inconsistent_whether_or_not_the_classes_are_known(classes):
+    rng = np.random.default_rng(classes)
+    for _ in range(12):
+        matrix = random_matrix(classes, rng)
+        scores, rows = averaged_scores(matrix, rng), int(matrix.sum())
+        private = Population(5 * rows, None, rng.choice([None, classes]))
+        scenario = Scenario("stated", Protocol(split="holdout", test_share="20%"), private)
+        results = [
+            check_scores(scores, rows),
+            check_scores(scores, None),
+            check_claim(Claim(id="c", method="m", scores=scores), [scenario]),
+        ]
+        assert all(result.arithmetic != "inconsistent" for result in results), (matrix, scores)
+        if classes == 2:
+            result = check_scores(scores, rows, int(matrix[1].sum()))
+            assert result.arithmetic == "consistent", (matrix, scores)
+
+
+def test_a_share_may_be_rounded_up_in_each_of_several_classes():
+    # 30% of five classes of 21 rows is 7 rows each, and 35 where 32 would be expected.
+    scenario = Scenario("", Protocol(split="holdout", test_share="30%"), Population(105, None, 5))
+    claim = Claim(id="c", method="m", scores={"accuracy": f"{31 / 35:.4f}"})
+    assert check_claim(claim, [scenario]).arithmetic == "consistent"

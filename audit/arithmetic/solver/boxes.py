@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from audit.arithmetic.solver.designs import Span
-from audit.arithmetic.solver.matrix import RATES, Cells, parts, undefined
+from audit.arithmetic.solver.layouts import Span
+from audit.arithmetic.solver.matrix import OF_TWO_AVERAGES, RATES, Cells, parts, undefined
 from audit.arithmetic.solver.windows import Windows
 from audit.stats.arrays import Bools, Floats
 
@@ -54,14 +54,14 @@ def screen(least: Floats, most: Floats, windows: Windows) -> tuple[Bools, Floats
     """Which boxes may hold a matrix with these scores, and how far off their middles are."""
     possible, distance = np.ones(least.shape[1], dtype=bool), np.zeros(least.shape[1])
     for name, window in windows.items():
-        low, high = _bounds(name, least, most)
         start, end = float(window.low), float(window.high)
-        overlaps = (low <= end + _ROOM) & (high >= start - _ROOM)
+        low, high = np.array(_bounds_by_definition(name, least, most)).swapaxes(0, 1)
+        overlaps = ((low <= end + _ROOM) & (high >= start - _ROOM)).any(0)
         if 0 in window or 1 in window:
             overlaps |= undefined(name, Cells(*least))
         possible &= overlaps
         middle = (low + high) / 2
-        distance += np.maximum(np.maximum(start - middle, middle - end), 0)
+        distance += np.maximum(np.maximum(start - middle, middle - end), 0).min(0)
     return possible, distance
 
 
@@ -70,6 +70,20 @@ def prevalences(least: Floats, most: Floats) -> tuple[Floats, Floats]:
         _share(least[POSITIVE].sum(0), most[NEGATIVE].sum(0), 0),
         _share(most[POSITIVE].sum(0), least[NEGATIVE].sum(0), 1),
     )
+
+
+def _bounds_by_definition(name: str, least: Floats, most: Floats) -> list[tuple[Floats, Floats]]:
+    usual = _bounds(name, least, most)
+    if name not in OF_TWO_AVERAGES:
+        return [usual]
+    a, b = (np.array(_bounds(rate, least, most)) for rate in OF_TWO_AVERAGES[name])
+    geometric = parts(name)[0] == "g_mean"
+    low, high = np.sqrt(a * b) if geometric else 2 * a * b / np.maximum(a + b, 1e-100)
+    return [usual, (low, high)]
+
+
+def kappas(least: Floats, most: Floats) -> tuple[Floats, Floats]:
+    return _bounds("kappa", least, most)
 
 
 def _bounds(name: str, least: Floats, most: Floats) -> tuple[Floats, Floats]:

@@ -1,10 +1,10 @@
-"""Decide whether a design can give some printed scores."""
+"""Decide whether a layout can give some printed scores."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 from audit.arithmetic.solver import identities, search
-from audit.arithmetic.solver.designs import Design, Mean, Single, Span, Unsized
+from audit.arithmetic.solver.layouts import Layout, Mean, Single, Span, Unsized
 from audit.arithmetic.solver.matrix import DETERMINED, Counts
 from audit.arithmetic.solver.windows import ACCURACY_NAMES, Windows, accuracy_window, windows_of
 from audit.arithmetic.solver.work import OutOfWork, Work
@@ -19,7 +19,7 @@ class Fits:
     """The scores that can be tested do fit."""
 
     untested: tuple[str, ...] = ()
-    """Scores of the predicted labels for which the design has no exact test."""
+    """Scores of the predicted labels for which the layout has no exact test."""
     matrix: Counts | None = None
     right_of: tuple[int, int] | None = None
     """Right answers and rows, where there are too many classes for a matrix."""
@@ -35,34 +35,34 @@ class Undecided:
     out_of_work: bool
 
 
-Outcome = Fits | Impossible | Undecided
+Decision = Fits | Impossible | Undecided
 
 
-def windows_for(scores: Scores, design: Design, truncation: bool) -> Windows:
-    mean = isinstance(design, Mean) or (isinstance(design, Unsized) and design.perhaps_mean)
-    return windows_of(scores, truncation, design.most_rows, mean)
+def windows_for(scores: Scores, layout: Layout, truncation: bool) -> Windows:
+    mean = isinstance(layout, Mean) or (isinstance(layout, Unsized) and layout.perhaps_mean)
+    return windows_of(scores, truncation, layout.most_rows, mean)
 
 
 def determined(windows: Windows) -> Windows:
     return {name: window for name, window in windows.items() if name in DETERMINED}
 
 
-def decide(scores: Scores, design: Design, truncation: bool, work: Work) -> Outcome:
-    return decide_within(windows_for(scores, design, truncation), design, work)
+def decide(scores: Scores, layout: Layout, truncation: bool, work: Work) -> Decision:
+    return decide_within(windows_for(scores, layout, truncation), layout, work)
 
 
-def decide_within(windows: Windows, design: Design, work: Work) -> Outcome:
-    if identities.broken(windows):
+def decide_within(windows: Windows, layout: Layout, work: Work) -> Decision:
+    if identities.broken(windows, layout.binary):
         return Impossible()
     windows = determined(windows)
     try:
         if not windows:
             return Undecided(out_of_work=False)
-        if isinstance(design, Single):
-            return _single(windows, design, work)
-        if isinstance(design, Mean):
-            return _mean(windows, design, work)
-        one_matrix = design.binary and not design.perhaps_mean
+        if isinstance(layout, Single):
+            return _single(windows, layout, work)
+        if isinstance(layout, Mean):
+            return _mean(windows, layout, work)
+        one_matrix = layout.binary and not layout.perhaps_mean
         if one_matrix and not search.possible_at_some_size(windows, work):
             return Impossible()
         return Undecided(out_of_work=False)
@@ -70,14 +70,14 @@ def decide_within(windows: Windows, design: Design, work: Work) -> Outcome:
         return Undecided(out_of_work=True)
 
 
-def _single(windows: Windows, design: Single, work: Work) -> Outcome:
-    if design.binary:
-        matrix = next(search.matrices(windows, design.margins, work), None)
+def _single(windows: Windows, layout: Single, work: Work) -> Decision:
+    if layout.binary:
+        matrix = next(search.matrices(windows, layout.margins, work), None)
         return Fits(matrix=matrix) if matrix else Impossible()
     if ACCURACY_NAMES.isdisjoint(windows):
         return Undecided(out_of_work=False)
     untested = tuple(name for name in windows if name not in ACCURACY_NAMES)
-    right_of = _whole_count(windows, design.margins.rows, work)
+    right_of = _whole_count(windows, layout.margins.rows, work)
     return Fits(untested, right_of=right_of) if right_of else Impossible()
 
 
@@ -90,15 +90,15 @@ def _whole_count(windows: Windows, sizes: Span, work: Work) -> tuple[int, int] |
     return None
 
 
-def _mean(windows: Windows, design: Mean, work: Work) -> Outcome:
+def _mean(windows: Windows, layout: Mean, work: Work) -> Decision:
     # Importing scipy's solver takes longer than most checks, and only means need it.
     from audit.arithmetic.solver.means import LINEAR, can_be_means
 
-    testable = LINEAR if design.binary else ACCURACY_NAMES
+    testable = LINEAR if layout.binary else ACCURACY_NAMES
     linear = {name: window for name, window in windows.items() if name in testable}
     if not linear:
         return Undecided(out_of_work=False)
-    possible = can_be_means(linear, design, work)
+    possible = can_be_means(linear, layout, work)
     if possible is None:
         return Undecided(out_of_work=True)
     return Fits(tuple(name for name in windows if name not in linear)) if possible else Impossible()

@@ -1,11 +1,11 @@
-"""Relations that hold for any test rows, any number of classes, and means over test sets."""
+"""Relations that hold for any test rows, and for means over test sets."""
 
 from fractions import Fraction
 
 from audit.arithmetic.solver.windows import Windows, accuracy_window
 
 
-def broken(windows: Windows) -> str | None:
+def broken(windows: Windows, binary: bool) -> str | None:
     """The first relation that the scores break, in words."""
     accuracy = accuracy_window(windows)
     if accuracy.empty:
@@ -16,7 +16,8 @@ def broken(windows: Windows) -> str | None:
         return "kappa is never above accuracy"
     if "mae" in windows and "rmse" in windows and windows["mae"].low > windows["rmse"].high:
         return "the MAE of a set of predictions is never above their RMSE"
-    for average in ("", "_macro", "_weighted"):
+    # With more classes, a macro F1 may leave out those that were never found, and rise past this.
+    for average in ("", "_weighted", "_macro") if binary else ("", "_weighted"):
         precision, recall = (
             min(windows[name].high, Fraction(1)) if name in windows else Fraction(1)
             for name in (f"precision{average}", f"sensitivity{average}")

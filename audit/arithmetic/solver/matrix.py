@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import product
 from typing import Any, Generic, TypeVar
 
 from audit.arithmetic.solver.windows import Window, Windows
@@ -40,6 +41,13 @@ RATES: dict[str, Callable[[Cells[Any]], tuple[Any, Any]]] = {
 }
 """Scores of the form right / (right + wrong), as (right, wrong)."""
 
+OF_TWO_AVERAGES = {
+    f"{score}_{average}": (f"sensitivity_{average}", f"{rate}_{average}")
+    for score, rate in (("f1", "precision"), ("g_mean", "specificity"))
+    for average in ("macro", "weighted")
+}
+"""Averages that are also computed as the harmonic or geometric mean of two other averages."""
+
 
 def parts(name: str) -> tuple[str, str | None]:
     """A metric's per-class score, and how it is averaged over the two classes."""
@@ -63,6 +71,17 @@ def undefined(name: str, c: Cells[Any]) -> Any:
 
 def _squares(name: str, c: Counts) -> list[Fraction]:
     """Each value that the score may take, times its magnitude: roots stay rational that way."""
+    squares = _usual_squares(name, c)
+    if name in OF_TWO_AVERAGES:
+        for a, b in product(*(_rates(rate, c) for rate in OF_TWO_AVERAGES[name])):
+            if parts(name)[0] == "g_mean":
+                squares.append(a * b)
+            elif a + b:
+                squares.append(_square(2 * a * b / (a + b)))
+    return squares
+
+
+def _usual_squares(name: str, c: Counts) -> list[Fraction]:
     if undefined(name, c):
         return [Fraction(0), Fraction(1)]
     base, _ = parts(name)
@@ -93,7 +112,7 @@ def _rates(name: str, c: Counts) -> list[Fraction]:
     prevalence = Fraction(c.tp + c.fn, c.tp + c.fn + c.tn + c.fp)
     weight = prevalence if average == "weighted" else Fraction(1, 2)
     values = [weight * a + (1 - weight) * b for a in ours for b in theirs]
-    if average == "macro" and len(values) > 1:
+    if len(values) > 1:
         # The class without a value may be left out of the average.
         values += ours if len(ours) == 1 else theirs
     return values

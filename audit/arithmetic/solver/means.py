@@ -16,7 +16,7 @@ from pathlib import Path
 import numpy as np
 from scipy.optimize import Bounds, LinearConstraint, milp
 
-from audit.arithmetic.solver.designs import Mean, Runs
+from audit.arithmetic.solver.layouts import Mean, Runs
 from audit.arithmetic.solver.windows import ACCURACY_NAMES, Windows, accuracy_window
 from audit.arithmetic.solver.work import Work
 from audit.stats.arrays import Ints
@@ -41,7 +41,7 @@ _INFEASIBLE = 2
 @dataclass(frozen=True)
 class _Kind:
     runs: int
-    """Its index among the design's runs."""
+    """Its index among the layout's runs."""
     positives: int
     negatives: int
 
@@ -59,19 +59,19 @@ class _Kind:
         )
 
 
-def can_be_means(windows: Windows, design: Mean, work: Work) -> bool | None:
+def can_be_means(windows: Windows, layout: Mean, work: Work) -> bool | None:
     """For scores in `LINEAR`. True is checked in rationals; None is undecided."""
     accuracy = {"accuracy": accuracy_window(windows)}
     by_class = {name: windows[name] for name in windows if name in _RECALL_WEIGHTS}
     sizes = [
-        _Kind(i, 0, rows) for i, runs in enumerate(design.runs) for rows in runs.each.rows.each
+        _Kind(i, 0, rows) for i, runs in enumerate(layout.runs) for rows in runs.each.rows.each
     ]
-    if by_class and _solve(accuracy | by_class, design, _typical(windows, design), work):
+    if by_class and _solve(accuracy | by_class, layout, _typical(windows, layout), work):
         return True
-    by_size = _solve(accuracy, design, sizes, work)
+    by_size = _solve(accuracy, layout, sizes, work)
     if by_size is False or not by_class:
         return by_size
-    spans = [design.runs[s.runs].each.positives_among(s.negatives).each for s in sizes]
+    spans = [layout.runs[s.runs].each.positives_among(s.negatives).each for s in sizes]
     if sum(map(len, spans)) > _MOST_KINDS:
         return None
     every = [
@@ -79,13 +79,13 @@ def can_be_means(windows: Windows, design: Mean, work: Work) -> bool | None:
         for size, span in zip(sizes, spans, strict=True)
         for positives in span
     ]
-    return _solve(accuracy | by_class, design, every, work)
+    return _solve(accuracy | by_class, layout, every, work)
 
 
-def _typical(windows: Windows, design: Mean) -> list[_Kind]:
+def _typical(windows: Windows, layout: Mean) -> list[_Kind]:
     """Nearly stratified test sets: a small program that most honest scores satisfy."""
     kinds = []
-    for i, runs in enumerate(design.runs):
+    for i, runs in enumerate(layout.runs):
         prevalence = _likely_prevalence(windows, runs)
         for rows in runs.each.rows.each:
             possible, middle = runs.each.positives_among(rows), int(prevalence * rows)
@@ -108,7 +108,7 @@ def _likely_prevalence(windows: Windows, runs: Runs) -> float:
     return (runs.together or runs.each).prevalence
 
 
-def _solve(windows: Windows, design: Mean, kinds: Sequence[_Kind], work: Work) -> bool | None:
+def _solve(windows: Windows, layout: Mean, kinds: Sequence[_Kind], work: Work) -> bool | None:
     if not kinds:
         return False
     work.spend(_COST_OF_A_KIND * (len(kinds) + 10))
@@ -117,8 +117,8 @@ def _solve(windows: Windows, design: Mean, kinds: Sequence[_Kind], work: Work) -
         result = milp(
             np.zeros(3 * len(kinds)),
             integrality=1,
-            bounds=Bounds(0, design.most_rows),
-            constraints=[*_layout(design, kinds, by_class), *_scores(windows, design, kinds)],
+            bounds=Bounds(0, layout.most_rows),
+            constraints=[*_make_up(layout, kinds, by_class), *_scores(windows, layout, kinds)],
             options={"node_limit": _MOST_NODES, "presolve": False},
         )
     if result.status == _INFEASIBLE:
@@ -141,7 +141,7 @@ def _silenced() -> Iterator[None]:
         os.close(standard_output)
 
 
-def _layout(design: Mean, kinds: Sequence[_Kind], by_class: bool) -> list[LinearConstraint]:
+def _make_up(layout: Mean, kinds: Sequence[_Kind], by_class: bool) -> list[LinearConstraint]:
     owner, positives, negatives = np.array([(k.runs, k.positives, k.negatives) for k in kinds]).T
     one, zero = np.eye(len(kinds)), np.zeros((len(kinds),) * 2)
     at_most_all_right = np.block([[-one * positives, one, zero], [-one * negatives, zero, one]])
@@ -150,7 +150,7 @@ def _layout(design: Mean, kinds: Sequence[_Kind], by_class: bool) -> list[Linear
     def total(of_each: Ints, low: int, high: int) -> None:
         constraints.append(LinearConstraint(np.r_[of_each, np.zeros(2 * len(kinds))], low, high))
 
-    for i, runs in enumerate(design.runs):
+    for i, runs in enumerate(layout.runs):
         ours = (owner == i).astype(int)
         total(ours, runs.count, runs.count)
         if whole := runs.together:
@@ -161,15 +161,15 @@ def _layout(design: Mean, kinds: Sequence[_Kind], by_class: bool) -> list[Linear
     return constraints
 
 
-def _scores(windows: Windows, design: Mean, kinds: Sequence[_Kind]) -> list[LinearConstraint]:
+def _scores(windows: Windows, layout: Mean, kinds: Sequence[_Kind]) -> list[LinearConstraint]:
     """An undefined score counts as anything from 0 to 1, which covers every convention."""
     constraints = []
-    rows = design.most_rows / design.count  # Scales the coefficients to about 1.
+    rows = layout.most_rows / layout.count  # Scales the coefficients to about 1.
     for name, window in windows.items():
         worths = [kind.worth(name) for kind in kinds]
         blank = np.array([worth is None for worth in worths]) * rows
         answers = np.array([worth or (0, 0) for worth in worths], dtype=float).T.ravel() * rows
-        low, high = (float(end) * design.most_rows for end in (window.low, window.high))
+        low, high = (float(end) * layout.most_rows for end in (window.low, window.high))
         constraints += [
             LinearConstraint(np.r_[blank, answers], lb=max(low, 0) - _SOLVER_ROOM),
             LinearConstraint(np.r_[0 * blank, answers], ub=high + _SOLVER_ROOM),

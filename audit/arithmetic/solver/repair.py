@@ -12,7 +12,7 @@ from audit.arithmetic.solver.decide import (
     decide_within,
     windows_for,
 )
-from audit.arithmetic.solver.designs import Design, Single
+from audit.arithmetic.solver.layouts import Layout, Single
 from audit.arithmetic.solver.matrix import DETERMINED, gives, value_near
 from audit.arithmetic.solver.windows import ACCURACY_NAMES
 from audit.arithmetic.solver.work import Work
@@ -20,29 +20,29 @@ from audit.arithmetic.solver.work import Work
 _WORK = 3_000_000
 
 
-def smallest_conflict(scores: Scores, designs: Sequence[Design]) -> tuple[str, ...]:
-    """The fewest scores that are proved impossible under every design."""
+def smallest_conflict(scores: Scores, layouts: Sequence[Layout]) -> tuple[str, ...]:
+    """The fewest scores that are proved impossible under every layout."""
     work = Work(_WORK)
     for size in range(1, len(scores)):
         for names in combinations(scores, size):
             subset = {name: scores[name] for name in names}
-            if all(isinstance(decide(subset, d, True, work), Impossible) for d in designs):
+            if all(isinstance(decide(subset, d, True, work), Impossible) for d in layouts):
                 return names
             if work.left < 0:
                 return tuple(scores)
     return tuple(scores)
 
 
-def nearest(scores: Scores, conflict: Sequence[str], designs: Sequence[Single]) -> dict[str, float]:
+def nearest(scores: Scores, conflict: Sequence[str], layouts: Sequence[Single]) -> dict[str, float]:
     """New values under which all the scores fit: one score's if that is enough, else several.
 
     Distance is counted in each score's last printed digit. Empty if none was found.
     """
-    testable = DETERMINED if all(design.binary for design in designs) else ACCURACY_NAMES
+    testable = DETERMINED if all(layout.binary for layout in layouts) else ACCURACY_NAMES
     scores = {name: printed for name, printed in scores.items() if name in testable}
     work = Work(_WORK)
     for choices in ([(name,) for name in conflict if name in scores], [tuple(scores)]):
-        found = [moved for free in choices if (moved := _least_move(scores, free, designs, work))]
+        found = [moved for free in choices if (moved := _least_move(scores, free, layouts, work))]
         if found:
             return min(found, key=lambda moved: _digits_moved(scores, moved))
     return {}
@@ -53,19 +53,19 @@ def _digits_moved(scores: Scores, moved: dict[str, float]) -> float:
 
 
 def _least_move(
-    scores: Scores, free: Collection[str], designs: Sequence[Single], work: Work
+    scores: Scores, free: Collection[str], layouts: Sequence[Single], work: Work
 ) -> dict[str, float]:
     """Bisect on how many digits the free scores may move."""
     too_few, enough = (
         Fraction(0),
         2 / min((scores[name].unit for name in free), default=Fraction(1)),
     )
-    best = _moved(scores, free, enough, designs, work)
+    best = _moved(scores, free, enough, layouts, work)
     if best:
         enough = Fraction(_digits_moved(scores, best))
     while best and enough - too_few > Fraction(1, 4):
         digits = min((too_few + enough) / 2, 4 * too_few + 1)
-        if moved := _moved(scores, free, digits, designs, work):
+        if moved := _moved(scores, free, digits, layouts, work):
             best, enough = moved, digits
         else:
             too_few = digits
@@ -73,14 +73,14 @@ def _least_move(
 
 
 def _moved(
-    scores: Scores, free: Collection[str], digits: Fraction, designs: Sequence[Single], work: Work
+    scores: Scores, free: Collection[str], digits: Fraction, layouts: Sequence[Single], work: Work
 ) -> dict[str, float]:
-    for design in designs:
-        windows = windows_for(scores, design, truncation=True)
+    for layout in layouts:
+        windows = windows_for(scores, layout, truncation=True)
         # Centred on the printed value, so that neither direction is favoured.
-        around = windows_for({name: scores[name] for name in free}, design, truncation=False)
+        around = windows_for({name: scores[name] for name in free}, layout, truncation=False)
         wider = {name: around[name].widened(digits * scores[name].unit) for name in free}
-        fit = decide_within({**windows, **wider}, design, work)
+        fit = decide_within({**windows, **wider}, layout, work)
         if isinstance(fit, Fits) and fit.matrix:
             return {
                 name: value_near(fit.matrix, name, scores[name].value)

@@ -1,12 +1,12 @@
 """Find the confusion matrices that give some scores, by branch and bound over boxes."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from audit.arithmetic.solver import boxes as box
-from audit.arithmetic.solver.designs import Margins, Span
+from audit.arithmetic.solver.layouts import Margins, Span
 from audit.arithmetic.solver.matrix import Counts, gives_all
 from audit.arithmetic.solver.windows import Windows, accuracy_window
 from audit.arithmetic.solver.work import Work
@@ -45,18 +45,26 @@ def matrices(windows: Windows, margins: Margins, work: Work) -> Iterator[Counts]
 
 def possible_at_some_size(windows: Windows, work: Work) -> bool:
     """False proves that no matrix of any size gives the scores."""
+    # With both classes present these are one number, which the bounds lose as a class dwindles.
+    twins = [
+        windows[name] for name in ("sensitivity_macro", "specificity_macro") if name in windows
+    ]
+    if len(twins) == 2 and (twins[0] & twins[1]).empty:
+        return False
     return any(_points(windows, _ON_GRID, _GRID, 0.5, 1, work))
 
 
-def implied_prevalence(windows: Windows) -> tuple[float, float] | None:
-    """Limits on the share of positives in any matrix with these scores; None if there is none."""
+def implied(
+    windows: Windows, bounds: Callable[[Floats, Floats], tuple[Floats, Floats]]
+) -> tuple[float, float] | None:
+    """Limits on a quantity in any matrix with these scores; None if there is no such matrix."""
     boxes = box.whole(_GRID)
     while boxes.shape[2] <= _MOST_BOXES and (boxes[0] < boxes[1]).any():
         boxes = box.tighten(box.split(boxes), _ON_GRID)
         boxes = boxes[..., box.screen(boxes[0], boxes[1] + 1, windows)[0]]
     if not boxes.size:
         return None
-    low, high = box.prevalences(boxes[0], boxes[1] + 1)
+    low, high = bounds(boxes[0], boxes[1] + 1)
     return float(low.min()), float(high.max())
 
 

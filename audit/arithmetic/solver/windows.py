@@ -63,6 +63,15 @@ def rounded_or_truncated(printed: Printed, rows: int = ENDLESS, divided: bool = 
     return Window(min(window.low, towards_zero), max(window.high, edge))
 
 
+def truncated_only(scores: Mapping[str, Printed], windows: Windows) -> Windows:
+    """Windows that allow truncation, without the values that would have to be rounded up."""
+    narrowed = dict(windows)
+    for name, printed in scores.items():
+        if printed.exact > 0 and not printed.bound:
+            narrowed[name] &= Window(printed.exact - FLOAT_ERROR, windows[name].high)
+    return narrowed
+
+
 def _can_fall_short(value: Fraction, unit: Fraction, divided: bool) -> bool:
     """Whether floats can truncate an exact value to the digit below: int(0.29 * 100) is 28."""
     if not divided:

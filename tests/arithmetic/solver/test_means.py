@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from audit.arithmetic.solver.decide import Fits, Impossible, decide
-from audit.arithmetic.solver.designs import Margins, Mean, Runs, Span
+from audit.arithmetic.solver.layouts import Margins, Mean, Runs, Span
 from audit.arithmetic.solver.windows import rounded
 from audit.arithmetic.solver.work import Work
 from audit.stats.printed import Printed

@@ -5,9 +5,9 @@ from itertools import product
 import numpy as np
 import pytest
 
-from audit.arithmetic.solver import search
+from audit.arithmetic.solver import boxes, search
 from audit.arithmetic.solver.decide import Fits, Impossible, Undecided, decide
-from audit.arithmetic.solver.designs import Margins, Single
+from audit.arithmetic.solver.layouts import Margins, Single
 from audit.arithmetic.solver.matrix import DETERMINED, Counts, gives, gives_all
 from audit.arithmetic.solver.windows import FLOAT_ERROR, Window, rounded, rounded_or_truncated
 from audit.arithmetic.solver.work import Work
@@ -57,7 +57,7 @@ def test_any_size_limits_hold_for_real_matrices():
     for _ in range(20):
         counts = Counts(*(rng.integers(1, 10, 4) ** rng.integers(0, 9, 4)).tolist())
         windows = {n: around(score(n, counts), 5e-4) for n in rng.choice(NAMES, 3, replace=False)}
-        low, high = search.implied_prevalence(windows)
+        low, high = search.implied(windows, boxes.prevalences)
         assert low <= (counts.tp + counts.fn) / sum(vars(counts).values()) <= high
         assert search.possible_at_some_size(windows, Work())
 

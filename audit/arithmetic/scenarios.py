@@ -1,8 +1,11 @@
 """What the checks are told about a claim's data and design."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from audit.model.data import Protocol
+
+MANY_CLASSES = 30
+"""Stands for an unknown number of classes above two. It allows whatever fewer classes allow."""
 
 
 @dataclass(frozen=True)
@@ -11,7 +14,8 @@ class Population:
 
     rows: int | None
     positives: int | None
-    n_classes: int = 2
+    n_classes: int | None = 2
+    """None if it is not known."""
     grouped: bool = False
     other_rows: tuple[int, ...] = ()
     """Other totals that a share may refer to: before dropping rows, or the paper's own count."""
@@ -21,12 +25,17 @@ class Population:
 
 
 @dataclass(frozen=True)
-class Case:
+class Scenario:
     """A claim's setting under one reading of the paper."""
 
     reading: str
     protocol: Protocol
     population: Population
+
+    def with_classes_known(self) -> list["Scenario"]:
+        """Itself, or one with two classes and one with more."""
+        counts = [self.population.n_classes] if self.population.n_classes else [2, MANY_CLASSES]
+        return [replace(self, population=replace(self.population, n_classes=n)) for n in counts]
 
 
 @dataclass(frozen=True)

@@ -110,4 +110,4 @@ class Unsized:
     most_rows = ENDLESS
 
 
-Design = Single | Mean | Unsized
+Layout = Single | Mean | Unsized
