@@ -32,12 +32,13 @@ def check_claims(
     in_tables: dict[str, list[Clash]] = {}
     for name in {claim.test_set for claim in wanted} - {None}:
         rows = [claim for claim in paper if claim.test_set == name]
-        in_tables |= clashes_in_table(rows, [s for row in rows for s in scenarios_of(row)])
+        in_tables |= clashes_in_table(rows, {row.id: scenarios_of(row) for row in rows})
     results = {}
     for claim in wanted:
-        clashes = (*_clashes_with_matrix(claim, paper, scenarios_of), *in_tables.get(claim.id, ()))
+        scenarios = scenarios_of(claim)
+        clashes = (*_clashes_with_matrix(claim, paper, scenarios), *in_tables.get(claim.id, ()))
         context = Context(place_of(claim), known, clashes, _siblings(claim, paper))
-        results[claim.id] = _judge(claim, scenarios_of(claim), context)
+        results[claim.id] = _judge(claim, scenarios, context)
     return results
 
 
@@ -63,14 +64,14 @@ def _judge(claim: Claim, scenarios: Sequence[Scenario], context: Context) -> Ari
 
 
 def _clashes_with_matrix(
-    claim: Claim, paper: Sequence[Claim], scenarios_of: ScenariosOf
+    claim: Claim, paper: Sequence[Claim], scenarios: Sequence[Scenario]
 ) -> Iterator[Clash]:
     """Scores that are printed again with a matrix, in the same place, stand or fall with it."""
     for other in paper if claim.kind == "scores" else ():
         same_place = (other.where, other.experiment) == (claim.where, claim.experiment)
         same_scores = other.printed == claim.printed and other.method in (None, claim.method)
         if other.matrix and same_place and same_scores:
-            result = check_claim(other, scenarios_of(other))
+            result = check_claim(other, scenarios)
             if result.arithmetic == "inconsistent":
                 reason = f"These scores are printed with a confusion matrix. {result.reason}"
                 yield Clash(result.impossible_under, reason, result.questions)

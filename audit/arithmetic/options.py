@@ -47,6 +47,19 @@ def _options(protocol: Protocol, data: Population) -> list[Option]:
     return list(dict.fromkeys(options)) or [_unsized(repeats > 1 or bool(protocol.folds), binary)]
 
 
+def any_of(options: Sequence[Option]) -> str:
+    """In words, without the test sets whose sizes lie in another's range."""
+    sizes = {o: o.layout.margins.rows for o in options if isinstance(o.layout, Single)}
+    covered = {
+        option
+        for option, size in sizes.items()
+        if any(
+            size != other and size.low in other and size.high in other for other in sizes.values()
+        )
+    }
+    return listing((option.words for option in options if option not in covered), "or")
+
+
 def _unsized(perhaps_mean: bool, binary: bool) -> Option:
     words = (
         "any test set, or any mean over test sets" if perhaps_mean else "one test set of any size"

@@ -7,7 +7,7 @@ from audit.arithmetic import remarks, words
 from audit.arithmetic.attempts import Attempt, attempt, best_of, needs_mixing
 from audit.arithmetic.averages import averagings_of
 from audit.arithmetic.context import Context
-from audit.arithmetic.options import Option, options_of
+from audit.arithmetic.options import Option, any_of, options_of
 from audit.arithmetic.remarks import Remark
 from audit.arithmetic.scenarios import Scenario
 from audit.arithmetic.solver import identities, repair, search
@@ -17,7 +17,7 @@ from audit.arithmetic.solver.matrix import DETERMINED, Counts
 from audit.arithmetic.solver.work import OutOfWork, Work
 from audit.model.claim import Matrix
 from audit.model.result import Arithmetic, ArithmeticResult
-from audit.text import listing, sentence
+from audit.text import sentence
 
 _MATRICES_SHOWN = 10
 _WORK_ON_LISTING = 200_000
@@ -100,7 +100,7 @@ def _clashes(context: Context, attempts: Sequence[Attempt], everywhere: bool, al
     ]
     if everywhere:
         return " ".join(sentences)
-    return " ".join([*sentences, "Under another reading it can't be proved. Taken alone:", alone])
+    return " ".join([*sentences, "Other readings leave it open. Taken alone:", alone])
 
 
 def _fit(best: Attempt, attempts: Sequence[Attempt]) -> str:
@@ -206,8 +206,7 @@ def _conflict(scores: Scores, options: Sequence[Option]) -> _Conflict:
         reason = f"{culprits} can't hold together, however they were rounded: {relation}"
     else:
         verb = {1: "can't come", 2: "can't both come"}.get(len(names), "can't all come")
-        sources = listing((option.words for option in options), "or")
-        reason = f"{culprits} {verb} from {sources}, whether rounded or truncated"
+        reason = f"{culprits} {verb} from {any_of(options)}, whether rounded or truncated"
     return _Conflict(names, reason)
 
 

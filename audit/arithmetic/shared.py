@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import combinations
+from itertools import chain, combinations
 
 from audit.arithmetic.averages import AVERAGINGS
 from audit.arithmetic.context import Clash
-from audit.arithmetic.options import Option, options_of
+from audit.arithmetic.options import Option, any_of, options_of
 from audit.arithmetic.scenarios import Scenario
 from audit.arithmetic.solver.decide import Fits, Scores, decide
 from audit.arithmetic.solver.layouts import Single
@@ -17,26 +17,26 @@ from audit.text import listing
 
 
 def clashes_in_table(
-    claims: Sequence[Claim], scenarios: Sequence[Scenario]
+    claims: Sequence[Claim], scenarios: Mapping[str, Sequence[Scenario]]
 ) -> dict[str, list[Clash]]:
     """By claim id, for the claims in a smallest set that can't share one test set.
 
     Claims that are impossible alone are left out. A reading that allows means gives no proof.
     """
     by_reading: dict[str, list[Option]] = defaultdict(list)
-    for scenario in scenarios:
+    for scenario in chain(*scenarios.values()):
         by_reading[scenario.reading] += options_of(scenario)
     alike: dict[tuple[Option, ...], list[str]] = defaultdict(list)
     for reading, allowed in by_reading.items():
         alike[tuple(dict.fromkeys(allowed))].append(reading)
     found = defaultdict(list)
     for options, readings in alike.items():
-        first: dict[str, Clash] = {}
+        reasons: dict[str, str] = {}
         for rows, reason in _conflicts(claims, options):
-            clash = Clash(tuple(readings), reason, (f"{reason} Were the same test rows used?",))
-            first = {row.id: clash for row in rows} | first
-        for name, clash in first.items():
-            found[name].append(clash)
+            reasons = {row.id: reason for row in rows} | reasons
+        for name, reason in reasons.items():
+            if own := tuple(s.reading for s in scenarios[name] if s.reading in readings):
+                found[name].append(Clash(own, reason, (f"{reason} Were the same test rows used?",)))
     return dict(found)
 
 
@@ -53,7 +53,7 @@ def _conflicts(
         for claim in claims
         if any(isinstance(decide(claim.printed, layout, True, work), Fits) for layout in layouts)
     }
-    sizes = listing((option.words for option in options), "or")
+    sizes = any_of(options)
     for ids in _smallest_conflicts(table, layouts, work):
         rows = [claim for claim in claims if claim.id in ids]
         yield (
