@@ -7,9 +7,9 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from audit.data.dataset import open_file
-from audit.data.task import Task, choose
+from audit.data.survey import Survey, survey
+from audit.data.task import Task
 from audit.errors import InputError
-from audit.model.data import Data
 
 PLACEHOLDER = "FILL-IN"
 
@@ -52,15 +52,16 @@ def starter(
 ) -> str:
     """The text of a claim file on this table, to be saved as `out`."""
     dataset = open_file(data_file, sheet=sheet, header=header)
-    data = Data(
-        file=str(data_file),
-        target=target,
-        positive=tuple(positive) if positive else None,
-        missing="keep",
-    )
-    task = choose(data, dataset)
+    seen = survey(dataset, target, positive)
+    task = seen.task
     incomplete = any(not column.present[task.rows].all() for column in task.features)
-    lines = [_positive(task)]
+    lines = [_positive(task), *_columns(seen)]
+    if sheet is not None:
+        lines.append(f"sheet: {_quoted(sheet)}")
+    if dataset.numbered:
+        lines.append("header: false   # the columns are named by position, from 1")
+    elif header:
+        lines.append("header: true")
     steps = ["StandardScaler", "LogisticRegression: {max_iter: 1000}"]
     if incomplete:
         lines.append("missing: keep   # or drop, if the paper dropped incomplete rows")
@@ -93,6 +94,17 @@ def _positive(task: Task) -> str:
     return f"# positive: [...]   # for a binary task, list the positive ones of {labels}"
 
 
+def _columns(seen: Survey) -> list[str]:
+    """The keys that settle awkward columns, each below its reasons."""
+    lines = []
+    for key, reasons in (("categorical", seen.categorical), ("exclude", seen.exclude)):
+        if reasons:
+            lines += [*map(_comment, reasons.values()), f"{key}: {_listed(reasons)}"]
+    if seen.open_doubt:
+        lines.append(_comment(f"{seen.open_doubt} To keep it, list the column as categorical."))
+    return lines
+
+
 def _relative(path: Path, folder: Path) -> str:
     if path.resolve().anchor != folder.resolve().anchor:  # Another drive.
         return path.resolve().as_posix()
@@ -101,8 +113,15 @@ def _relative(path: Path, folder: Path) -> str:
 
 def _quoted(text: str) -> str:
     """A YAML string that stays text and stays on its line, even inside a comment."""
-    quoted = json.dumps(text, ensure_ascii=False)
-    return "".join(c if c.isprintable() else f"\\U{ord(c):08x}" for c in quoted)
+    return _printable(json.dumps(text, ensure_ascii=False))
+
+
+def _comment(text: str) -> str:
+    return f"# {_printable(text)}"
+
+
+def _printable(text: str) -> str:
+    return "".join(c if c.isprintable() else f"\\U{ord(c):08x}" for c in text)
 
 
 def _listed(texts: Iterable[str]) -> str:

@@ -3,22 +3,23 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
-from audit.data.column import Column, Floats, name_key
+from audit.data.column import Column, name_key
+from audit.data.grid import UNSAVED
+from audit.data.labels import COMMON_SHARE, MISSING, labels_as_written, read_labels, spread
 
 Mark = Literal[".", ","]
 """A decimal mark."""
 _MARKS: tuple[Mark, ...] = (".", ",")
 
-_MISSING = frozenset({"", "?", "na", "n/a", "nan", "null", "#n/a", "<na>", "\\n"})
-_BLANK = _MISSING | {".", "-", "--", "–", "—"}
+_BLANK = MISSING | {".", "-", "--", "–", "—", UNSAVED}
 _MISSING_NUMBER = _BLANK | {"none", "missing", "unknown", "n.a."}
-"""Among labels, those beyond `_MISSING` may be a real category."""
+"""Among labels, those beyond `MISSING` may be a real category."""
 
 _GROUP = r"[ '\u2019\xa0\u202f\u2009]"
 _NUMBER = {
@@ -33,6 +34,7 @@ _UNIT = re.compile(
     r"([+-]?)([$€£¥]?)\s?([+-]?[\d.,](?:[\d.,' \xa0\u202f]*\d)?)\s?([^\d\s.,+-]\D*)?"
 )
 _INTEGER = re.compile(r" *[+-]?[0-9]+ *")
+_PADDING = re.compile(r"0+(?=\d)")
 _LONGEST_NUMBER = 60
 _EXACT_DIGITS = 15
 _MOST_LABELS = 20
@@ -77,6 +79,7 @@ class Cells:
     texts: Sequence[str]
     lines: Sequence[int]
     where: str
+    quotes_codes: bool = False
 
     @cached_property
     def spellings(self) -> Counter[str]:
@@ -113,6 +116,8 @@ class Cells:
 
     def column(self, mark: Mark | None) -> Column:
         """`mark` is the file's decimal mark, for a column that can be read both ways."""
+        if UNSAVED in self.spellings:
+            return self._unsaved()
         if not self.readings:
             return self._labels(self._mixture())
         # A float would merge long ids that differ only in their last digits.
@@ -127,21 +132,35 @@ class Cells:
         cause = "may have decimals or thousands. Save the column without thousands separators"
         return self._labels(self._doubt(text, f"{cause}, or with a fourth decimal."))
 
-    def _spread(self, values: dict[str, float]) -> Floats:
-        lookup = dict.fromkeys(self.spellings, np.nan) | values
-        return np.fromiter(map(lookup.__getitem__, self.texts), np.float64, len(self.texts))
-
     def _numbers(self, numbers: list[float]) -> Column:
-        values = self._spread(dict(zip(self.filled, numbers, strict=True)))
-        return Column(self.name, values, integer=all(map(_INTEGER.fullmatch, self.spellings)))
+        values = spread(self.texts, dict(zip(self.filled, numbers, strict=True)))
+        column = Column(self.name, values, integer=all(map(_INTEGER.fullmatch, self.spellings)))
+        if not any(map(_PADDING.match, self.bare)) or not (twins := self._twins(numbers)):
+            return column
+        codes = labels_as_written(self.name, self.texts, {t: t.strip() for t in self.filled})
+        both = " and ".join(text.strip() for text in next(iter(twins.items())))
+        if sum(map(self.spellings.__getitem__, twins)) < COMMON_SHARE * column.present.sum():
+            note = f"In '{self.name}', {both} are read as one number, unless it is categorical."
+            return replace(column, note=note, literal=codes)
+        return replace(codes, note=f"'{self.name}' is read as codes, since it holds both {both}.")
+
+    def _twins(self, numbers: list[float]) -> dict[str, str]:
+        """Each spelling that differs in leading zeros from its number's commonest, with that."""
+        pairs = sorted(zip(self.filled, numbers, strict=True), key=lambda p: -self.spellings[p[0]])
+        commonest = {number: text for text, number in reversed(pairs)}
+        return {text: commonest[n] for text, n in pairs if _zeros(text) != _zeros(commonest[n])}
 
     def _labels(self, doubt: str | None = None) -> Column:
-        """Spellings that differ in case or spaces are one label, written the commonest way."""
-        keys = {text: name_key(text) for text, _ in self.spellings.most_common()}
-        labels = {key: text.strip() for text, key in reversed(keys.items()) if key not in _MISSING}
-        codes = {key: float(code) for code, key in enumerate(sorted(labels))}
-        values = self._spread({text: codes[key] for text, key in keys.items() if key in codes})
-        return Column(self.name, values, tuple(labels[key] for key in codes), doubt)
+        column = read_labels(self.name, self.texts, self.quotes_codes)
+        # Among numbers, NA is missing whatever else the column holds.
+        return replace(column, doubt=doubt, literal=None) if doubt else column
+
+    def _unsaved(self) -> Column:
+        doubt = (
+            f"{self.where}:{self.lines[self.texts.index(UNSAVED)]}: The formulas in column "
+            f"'{self.name}' have no saved values. Open the workbook in a spreadsheet and save it."
+        )
+        return Column(self.name, np.full(len(self.texts), np.nan), doubt=doubt)
 
     def _mixture(self) -> str | None:
         """What keeps a column that holds numbers from being one."""
@@ -175,6 +194,11 @@ class Cells:
     def _doubt(self, text: str, cause: str) -> str:
         line = self.lines[self.texts.index(text)]
         return f"{self.where}:{line}: {text.strip()[:60]!r} in column '{self.name}' {cause}"
+
+
+def _zeros(text: str) -> int:
+    padding = _PADDING.match(text.strip())
+    return padding.end() if padding else 0
 
 
 def read_columns(columns: Sequence[Cells], delimiter: str) -> tuple[Column, ...]:

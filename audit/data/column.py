@@ -45,8 +45,10 @@ def find_name(name: str, names: Sequence[str], owner: str, *at: str | int) -> in
 
 
 def codes_among(levels: Sequence[str], labels: Iterable[str]) -> list[int]:
-    wanted = set(map(label_key, labels))
-    return [code for code, level in enumerate(levels) if label_key(level) in wanted]
+    """A label that is spelt just as a level means that one alone, since hid is not hId."""
+    exact = {label.strip() for label in labels}
+    loose = set(map(label_key, exact.difference(levels)))
+    return [i for i, level in enumerate(levels) if level in exact or label_key(level) in loose]
 
 
 def renumber(values: NDArray[Any]) -> Codes:
@@ -120,8 +122,12 @@ def stack(parts: Sequence[Column]) -> Column:
     codes: dict[str, int] = {}
     levels: dict[int, str] = {}
     coded = []
-    for part in (part.as_labels() for part in parts):
-        shared = [codes.setdefault(label_key(level), len(codes)) for level in part.levels]
+    parts = [part.as_labels() for part in parts]
+    # Where one file tells AA from Aa, or 07 from 7, spelling counts in both.
+    strict = any(len(set(map(label_key, part.levels))) < len(part.levels) for part in parts)
+    for part in parts:
+        keys = part.levels if strict else map(label_key, part.levels)
+        shared = [codes.setdefault(key, len(codes)) for key in keys]
         levels = dict(zip(shared, part.levels, strict=True)) | levels
         coded.append(np.array([*shared, np.nan])[np.nan_to_num(part.values, nan=-1).astype(int)])
     return Column(parts[0].name, np.concatenate(coded), tuple(levels[i] for i in sorted(levels)))

@@ -37,6 +37,8 @@ class Dataset:
     card: Card | None = None
     notes: tuple[str, ...] = ()
     """Choices that were made in reading the file."""
+    numbered: bool = False
+    """Whether the columns are named by position, for want of a header."""
 
     @property
     def rows(self) -> int:
@@ -62,7 +64,17 @@ class Dataset:
         return f"{self.path}:{self.lines[int(np.argmax(rows))]}"
 
     def column(self, name: str, *at: str | int) -> Column:
-        return self.columns[find_name(name, self.names, self.name, *at)]
+        if self.numbered and name.strip() not in self.names:
+            raise InputError(
+                f"No column '{name}': {self.name} has no header line, so its columns are named by "
+                f"position, 1 to {len(self.names)}. If its first line does name them, say so with "
+                "--header, or with 'header: true' in a claim file.",
+                *at,
+            )
+        try:
+            return self.columns[find_name(name, self.names, self.name, *at)]
+        except InputError as error:  # The cause may be the sheet or the line that was chosen.
+            raise InputError(" ".join((str(error), *self.notes)), *at) from None
 
 
 def open_dataset(data: Data, folder: Path, access: Access, download: bool = True) -> Dataset:
@@ -102,8 +114,12 @@ def _open(
         card = next((card for card in bundled_cards().values() if card.sha256 == digest), None)
     names = tuple(card.columns) if card and not card.header else ()
     name = card.name if card and card_json else path.name
+    if card and header is None:
+        header = card.header
     parsed = parse(content, str(path), names, sheet=sheet, header=header)
-    return Dataset(name, digest, parsed.columns, path, parsed.lines, card)
+    return Dataset(
+        name, digest, parsed.columns, path, parsed.lines, card, parsed.notes, parsed.numbered
+    )
 
 
 def _card(name: str, folder: Path) -> tuple[Card, Path | None]:

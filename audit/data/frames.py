@@ -16,7 +16,10 @@ def columns_of(frame: "pd.DataFrame") -> tuple[Column, ...]:
 
 
 def _column(name: str, values: "pd.Series") -> Column:
-    if values.dtype.kind in "biuf":
-        return Column(name, values.to_numpy(dtype=float, na_value=np.nan))
+    from pandas.api.types import infer_dtype
+
+    if values.dtype.kind in "biuf" or (values.dtype == object and infer_dtype(values) == "decimal"):
+        numbers = values.to_numpy(dtype=float, na_value=np.nan)
+        return Column(name, numbers, integer=values.dtype.kind in "iu" and not values.hasnans)
     codes, labels = values.astype(object).map(str, na_action="ignore").factorize(sort=True)
     return Column(name, np.where(codes < 0, np.nan, codes), tuple(labels))

@@ -2,23 +2,19 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Sequence
 from itertools import zip_longest
 
 from audit.data.cells import Cells, is_blank, is_number, read_columns
-from audit.data.column import Column, name_key
-from audit.data.formats import MAX_CELLS, Line, read_grid, too_large
+from audit.data.column import name_key
+from audit.data.formats import read_content
+from audit.data.grid import UNSAVED, Grid, Line, Parsed, require_size
+from audit.data.header import filled, find_layout
 from audit.errors import InputError
+from audit.text import count, listing, plural
 
-_TITLE_LINES = 50
 _SUMMARY = re.compile(r"(grand )?totals?|sum|mean|average", re.IGNORECASE)
-
-
-@dataclass(frozen=True)
-class Parsed:
-    columns: tuple[Column, ...]
-    lines: tuple[int, ...]
-    """The line of the file that each row is on."""
+_LINES_NAMED = 5
 
 
 def parse(
@@ -30,88 +26,91 @@ def parse(
     header: bool | None = None,
 ) -> Parsed:
     """The columns of a file. `names` are for a file that has no header."""
-    grid = read_grid(content, where, sheet)
-    if header is False and grid.lines and not names:
-        names = tuple(str(i) for i, _ in enumerate(grid.lines[0][1], 1))
-    lines = [(0, list(names)), *grid.lines] if names else _from_header(grid.lines, where)
-    top, body = lines[0], _body(lines, where)
+    table = read_content(content, where, sheet)
+    if isinstance(table, Grid):
+        return _from_grid(table, where, names, False if names else header)
+    _require_distinct([column.name for column in table.columns], where)
+    return table
+
+
+def _from_grid(grid: Grid, where: str, given: Sequence[str], header: bool | None) -> Parsed:
+    layout = find_layout(grid.lines, where, header)
+    notes = list(grid.notes)
+    if layout.header:
+        names = layout.header[1]
+        _require_distinct(filled(list(map(_name, names))), f"{where}:{layout.header[0]}")
+        lines = [line for line in layout.body if line[1] != names]
+    else:
+        lines = layout.body
+        names = list(given or _positions(lines))
+    numbered = not (layout.header or given)
+    if numbered and header is None:
+        notes.append(
+            f"The first line reads as a row, so the columns are named by position, 1 to "
+            f"{len(names)}."
+        )
+    body, foot = _body(lines, names, where)
+    if skipped := [number for number, _ in (*layout.skipped, *foot)]:
+        notes.append(_skipped_note(skipped))
     numbers, rows = zip(*body, strict=True)
-    if len(rows) * max(map(len, rows)) > MAX_CELLS:
-        raise too_large(where)
+    require_size(len(rows), max(map(len, rows)), where)
     columns = []
-    for i, (name, *texts) in enumerate(zip_longest(top[1], *rows, fillvalue="")):
-        name = " ".join(name.split())
+    for i, (name, *texts) in enumerate(zip_longest(map(_name, names), *rows, fillvalue="")):
         if name or "".join(texts).strip():
             # pandas gives this name to a column without one, such as a saved index.
-            columns.append(Cells(name or f"Unnamed: {i}", texts, numbers, where))
-    for name, count in Counter(cells.name for cells in columns).items():
-        if count > 1:
-            raise InputError(f"{where}:{top[0]}: Two columns are named '{name}'. Rename one.")
-    return Parsed(read_columns(columns, grid.delimiter), numbers)
+            columns.append(Cells(name or f"Unnamed: {i}", texts, numbers, where, grid.quotes_codes))
+    _require_distinct([cells.name for cells in columns], where)
+    return Parsed(read_columns(columns, grid.delimiter), numbers, tuple(notes), numbered)
 
 
-def _filled(row: list[str]) -> list[str]:
-    return [cell.strip() for cell in row if cell.strip()]
+def _name(cell: str) -> str:
+    return " ".join(cell.replace(UNSAVED, "").split())
 
 
-def _from_header(lines: list[Line], where: str) -> list[Line]:
-    """Skip a title: the header is the fullest of the lines that come before any numbers."""
-    if not lines:
-        raise InputError(f"{where}: The file is empty. Give a table with a header line.")
-    top = [_filled(row) for _, row in lines[:_TITLE_LINES]]
-    width = max(map(len, top))
-    if width < 2:
-        raise InputError(
-            f"{where}: Found a single column. Separate columns with commas, semicolons or tabs."
-        )
-    first = next(i for i, cells in enumerate(top) if 2 * len(cells) > width)
-    usual = Counter(len(row) for _, row in lines[:_TITLE_LINES]).most_common(1)[0][0]
-    start = first
-    for i in range(first + 1, len(top)):
-        if any(map(is_number, top[i])) and 2 * len(top[i]) > width:
-            break
-        fits_better = len(lines[i][1]) == usual > len(lines[start][1]) + 1
-        is_index = not lines[start][1][0].strip() and len(top[start]) == width - 1
-        if fits_better or (len(top[i]) > len(top[start]) and not is_index):
-            start = i
-    if _is_data(top[start]):
-        raise InputError(
-            f"{where}:{lines[start][0]}: Expected column names, but found numbers such as "
-            f"'{next(filter(is_number, top[start]))}'. Add a header line that names each column."
-        )
-    return lines[start:]
+def _positions(lines: list[Line]) -> list[str]:
+    """1, 2, 3... up to the last column that holds anything."""
+    width = len(lines[0][1])
+    while width and not any("".join(row[width - 1 : width]).strip() for _, row in lines):
+        width -= 1
+    return [str(position) for position in range(1, width + 1)]
 
 
-def _is_data(cells: list[str]) -> bool:
-    """Numbers can name columns too, as 0, 1, 2 or as wavelengths, and then they rise."""
-    numbers = [cell for cell in cells if is_number(cell)]
-    if 2 * len(numbers) < len(cells):
-        return False
-    rising = numbers == sorted(set(numbers), key=lambda cell: (len(cell), cell))
-    return not (rising and (len(numbers) > 5 or numbers[:2] == ["0", "1"]))
+def _require_distinct(names: Sequence[str], place: str) -> None:
+    for name, columns in Counter(names).items():
+        if columns > 1:
+            raise InputError(f"{place}: Two columns are named '{name}'. Rename one.")
 
 
-def _body(lines: list[Line], where: str) -> list[Line]:
-    """The rows below the header, less empty ones, repeats of the header and notes at the foot."""
-    header = lines[0][1]
-    body = [line for line in lines[1:] if line[1] != header and not all(map(is_blank, line[1]))]
-    while body and len(header) > 2 and _is_note(body[-1][1]):
-        body.pop()
+def _body(lines: list[Line], names: list[str], where: str) -> tuple[list[Line], list[Line]]:
+    """The rows that aren't empty, and the notes at their foot."""
+    body = [line for line in lines if not all(map(is_blank, line[1]))]
+    foot: list[Line] = []
+    while body and len(names) > 2 and _is_note(body[-1][1]):
+        foot.append(body.pop())
     if not body:
         raise InputError(f"{where}: There are no rows below the header. Check the file.")
-    width = max(i for i, name in enumerate(header, 1) if name.strip())
+    width = max(i for i, name in enumerate(names, 1) if name.strip())
     for number, row in body:
-        if len(row) < width or (len(row) > len(header) and _filled(row[len(header) :])):
+        if len(row) < width or (len(row) > len(names) and filled(row[len(names) :])):
             raise InputError(
-                f"{where}:{number}: This line has {len(row)} cells, but the header has {width}. "
-                "Give each column one cell, and quote any cell that holds the delimiter."
+                f"{where}:{number}: This line has {count(len(row), 'cell')}, but the first has "
+                f"{width}. Give each column one cell, and quote any cell that holds the delimiter."
             )
     number, last = body[-1]
     label = name_key(last[0]).rstrip(":")
     if _SUMMARY.fullmatch(label) and all(name_key(row[0]) != label for _, row in body[:-1]):
         raise InputError(f"{where}:{number}: '{last[0]}' starts a summary row. Remove the row.")
-    return body
+    return body, foot[::-1]
 
 
 def _is_note(row: list[str]) -> bool:
-    return bool(row[0].strip()) and not _filled(row[1:]) and not is_number(row[0].strip())
+    return bool(row[0].strip()) and not filled(row[1:]) and not is_number(row[0].strip())
+
+
+def _skipped_note(numbers: list[int]) -> str:
+    named = list(map(str, numbers[:_LINES_NAMED]))
+    if rest := numbers[_LINES_NAMED:]:
+        named.append(f"{len(rest):,} more")
+    return (
+        f"Skipped as a title, units or a footnote: {plural('line', len(numbers))} {listing(named)}."
+    )

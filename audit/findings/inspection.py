@@ -8,10 +8,9 @@ import numpy as np
 from audit.data.copies import equal_rows
 from audit.data.dataset import open_file
 from audit.data.sources import DEFAULT_ACCESS
-from audit.data.task import choose
+from audit.data.survey import survey
 from audit.findings.checks import USUAL_TEST_SHARE, about_file
 from audit.model.card import DataReport
-from audit.model.data import Data
 
 
 def inspect_file(
@@ -23,19 +22,10 @@ def inspect_file(
     sheet: str | None = None,
     header: bool | None = None,
 ) -> DataReport:
-    """A column that can't be read as numbers is noted, and the others are still checked."""
+    """An awkward column is noted, and the others are still checked."""
     dataset = open_file(path, sheet=sheet, header=header)
-    labels = dataset.column(target, "target")
-    doubts = {c.name: c.doubt for c in dataset.columns if c.doubt and c is not labels}
-    data = Data(
-        file=str(path),
-        target=target,
-        positive=tuple(positive) if positive else None,
-        groups=groups,
-        missing="keep",
-        exclude=tuple(doubts),
-    )
-    task = choose(data, dataset)
+    seen = survey(dataset, target, positive, groups)
+    task = seen.task
     counts = np.bincount(task.target.values[task.target.present].astype(int))
     return DataReport(
         name=dataset.name,
@@ -44,5 +34,5 @@ def inspect_file(
         classes=dict(zip(task.target.levels, counts.tolist(), strict=True)),
         incomplete_rows=int(np.sum(~task.complete)),
         findings=tuple(about_file(task, DEFAULT_ACCESS, USUAL_TEST_SHARE)),
-        notes=(*doubts.values(), *task.notes, *task.left_out),
+        notes=seen.notes,
     )

@@ -15,6 +15,7 @@ from ruamel.yaml.events import CollectionEndEvent, CollectionStartEvent
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
 from audit.errors import InputError
+from audit.model.decoding import decode
 
 MAX_BYTES = 500_000
 MAX_DEPTH = 40
@@ -99,21 +100,23 @@ def read_document(path: Path) -> Document:
         raise InputError(f"{path}: {error.strerror}. Check the path.") from None
     if len(raw) > MAX_BYTES:
         raise InputError(f"{path}: larger than the limit of {MAX_BYTES:,} bytes.")
+    # Under '%YAML 1.1', yes and no would be truth values, and 1:30 a number.
+    text = re.sub(r"(?m)^%YAML[ \t].*", "", decode(raw, str(path)))
     try:
-        _limit_depth(raw, path)
-        root = YAML(typ="safe", pure=True).compose(raw)
+        _limit_depth(text, path)
+        root = YAML(typ="safe", pure=True).compose(text)
     except YAMLError as error:
-        raise _syntax_error(path, raw, error) from None
+        raise _syntax_error(path, text, error) from None
     if not isinstance(root, MappingNode):
         raise InputError(f"{path}:1: Expected keys and values, such as 'format: 1'.")
     builder = _Builder(path)
     return Document(path, builder.build(root, ()), builder.lines, hashlib.sha256(raw).hexdigest())
 
 
-def _limit_depth(raw: bytes, path: Path) -> None:
+def _limit_depth(text: str, path: Path) -> None:
     """Before composing, which recurses."""
     depth = 0
-    for count, event in enumerate(YAML(typ="safe", pure=True).parse(raw)):
+    for count, event in enumerate(YAML(typ="safe", pure=True).parse(text)):
         depth += isinstance(event, CollectionStartEvent) - isinstance(event, CollectionEndEvent)
         if depth > MAX_DEPTH or count > MAX_VALUES:
             raise _too_large(path, event.start_mark.line + 1)
@@ -126,11 +129,11 @@ def _too_large(path: Path, line: int) -> InputError:
     )
 
 
-def _syntax_error(path: Path, raw: bytes, error: YAMLError) -> InputError:
+def _syntax_error(path: Path, text: str, error: YAMLError) -> InputError:
     mark = getattr(error, "problem_mark", None)
     if mark is None:
-        line = raw[: getattr(error, "position", 0)].count(b"\n") + 1
-        return InputError(f"{path}:{line}: This is not UTF-8 text. Save the file as UTF-8.")
+        line = text[: getattr(error, "position", 0)].count("\n") + 1
+        return InputError(f"{path}:{line}: This is not plain text. Save the file as UTF-8.")
     return InputError(
         f"{path}:{mark.line + 1}: Not valid YAML: {getattr(error, 'problem', '')}. Indent with "
         "spaces, close each bracket, and quote text that holds ': ' or starts with '>'."

@@ -2,6 +2,18 @@ import os
 
 import pytest
 
+from audit.data.dataset import open_file
+
+
+@pytest.fixture
+def opened(tmp_path):
+    def opened(content, **options):
+        path = tmp_path / "t"
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return open_file(path, **options)
+
+    return opened
+
 
 @pytest.fixture(autouse=True)
 def offline(tmp_path, monkeypatch):

@@ -1,4 +1,7 @@
+import bz2
+import gzip
 import io
+import lzma
 import os
 import zipfile
 
@@ -6,10 +9,18 @@ import numpy as np
 import pandas as pd
 import pytest
 from frames import read_table
-from openpyxl import Workbook
+from workbooks import workbook
 
-from audit.data import files, formats
+from audit.data import files, grid
 from audit.errors import InputError
+
+
+def zipped(members):
+    with zipfile.ZipFile(saved := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return saved.getvalue()
+
 
 CLEAN = "age,peak,drug,ill\n63,2.3,None,no\n41,,statin,yes\n57,1.25,statin,no\n"
 EXPECTED = pd.DataFrame(
@@ -39,6 +50,17 @@ SAVED = {
     "trailing delimiters": CLEAN.replace("\n", ",\n"),
     "stray spaces and case": CLEAN.replace(",", " , ").replace("1.25 , statin", "1.25,STATIN."),
     "units": CLEAN.replace("2.3", "2.3 mm").replace("1.25", "1.25mm"),
+    "windows code page": ("Größe in µm\n" + CLEAN).encode("cp1252"),
+    "utf-16": CLEAN.replace(",", "\t").encode("utf-16"),
+    "gzip": gzip.compress(CLEAN.encode()),
+    "bzip2": bz2.compress(CLEAN.encode()),
+    "xz": lzma.compress(CLEAN.encode()),
+    "zip": zipped({"t.csv": CLEAN, "__MACOSX/._t.csv": ""}),
+    "spaces and tabs": CLEAN.replace(",,", ",?,").replace(",", "\t").replace("\t1", "\t\t 1"),
+    "error cell": CLEAN.replace(",,", ",#DIV/0!,"),
+    "line of units": CLEAN.replace("ill\n", "ill\nyears,mm,,\n"),
+    "placeholders above the names": "X1,X2,X3,Y\n" + CLEAN,
+    "numpy": "# " + CLEAN.replace(",,", ",nan,").replace(",", " "),
     "arff": "% Ward 3\n@RELATION w\n@attribute age real\n@attribute 'peak' real\n"
     "@attribute drug string\n@attribute ill{no,yes}\n@data\n"
     "63,2.3,'None',no\n% checked\n41,?,\"statin\",yes\n57, 1.25, statin, no\n",
@@ -53,16 +75,6 @@ def read(tmp_path):
         return read_table(path)
 
     return read
-
-
-def workbook(**sheets):
-    book = Workbook()
-    for title, rows in sheets.items():
-        sheet = book.create_sheet(title)
-        for row in rows:
-            sheet.append(row)
-    book.save(saved := io.BytesIO())
-    return saved.getvalue()
 
 
 ROWS = [list(EXPECTED), *EXPECTED.astype(object).where(EXPECTED.notna(), None).to_numpy().tolist()]
@@ -117,21 +129,22 @@ def test_columns_may_be_named_by_numbers(read):
         ("a;b\n7;1\n265,000;2\n", r":3: '265,000' in column 'a' may have decimals or thousands"),
         ("a;b\n1,5;1\n2,5;1\n3.5;2\n", r":4: '3.5' in column 'a' has another decimal mark"),
         ("a,b\n" + "".join(f"{i} {'kg' if i % 2 else 'lb'},1\n" for i in range(30)), ":2: '0 lb'"),
-        (CLEAN + "1,2,3\n", ":5: This line has 3 cells, but the header has 4"),
+        (CLEAN + "1,2,3\n", ":5: This line has 3 cells, but the first has 4"),
         (CLEAN + "1,2,3,4,5\n", ":5: This line has 5 cells"),
         (CLEAN + "Total,3.55,,\n", ":5: 'Total' starts a summary row"),
         (CLEAN.replace("None", '"None'), ":2: .*quotation marks"),
         (CLEAN.replace("peak", "age"), ":1: Two columns are named 'age'"),
-        ("63,1,145\n67,1,160\n", ":1: Expected column names"),
-        (CLEAN.replace("yes", "sí").encode("cp1252"), ":3: The encoding is not UTF-8.*CSV UTF-8"),
-        (CLEAN.encode("utf-16"), "encoding is not UTF-8"),
+        ("63,x,145\n67,1,160\n", ":1: .*header or a row.*--no-header"),
+        (b"\x89HDF\0\0", "A binary file"),
+        (gzip.compress(CLEAN.encode())[:-12], "damaged"),
+        (zipped({"train.csv": CLEAN, "test.csv": CLEAN}), "An archive of 2 files"),
+        (b"\xef\xbb\xbf", "empty"),
         ("", "empty"),
         ("a,b\n", "no rows"),
         ("a\n1\n2\n", "single column"),
-        ("@relation r\n@attribute a real\n@data\n{0 1}\n", ":4: Sparse ARFF"),
-        (b"PK\x03\x04 cut short", "Not a readable xlsx"),
-        (b"\xd0\xcf\x11\xe0", "Save it as xlsx or CSV"),
-        (workbook(train=ROWS, test=ROWS), "'train', 'test' each hold a table"),
+        (b"PK\x03\x04 cut short", "damaged"),
+        (b"\xd0\xcf\x11\xe0", "damaged, or locked"),
+        (workbook(train=ROWS, test=ROWS), "'train' and 'test' each hold a table.*--sheet"),
     ],
     ids=lambda value: ascii(value[:20]) if isinstance(value, str) else "bytes",
 )
@@ -144,24 +157,27 @@ def test_what_cannot_be_read_safely_is_refused_with_its_cause(read, content, mes
     ("module", "limit"),
     [
         (files, "MAX_BYTES"),
-        (formats, "MAX_CELLS"),
-        (formats, "MAX_COLUMNS"),
-        (formats, "MAX_LINES"),
+        (grid, "MAX_CELLS"),
+        (grid, "MAX_COLUMNS"),
+        (grid, "MAX_LINES"),
     ],
 )
-@pytest.mark.parametrize("content", [CLEAN, workbook(data=ROWS)], ids=["csv", "xlsx"])
+@pytest.mark.parametrize(
+    "content",
+    [CLEAN, workbook(data=ROWS), SAVED["gzip"], SAVED["arff"]],
+    ids=["csv", "xlsx", "gzip", "arff"],
+)
 def test_a_table_past_a_limit_is_refused(read, monkeypatch, module, limit, content):
-    monkeypatch.setattr(module, limit, 3)
+    monkeypatch.setattr(module, limit, 2)
     with pytest.raises(InputError, match="limit"):
         read(content)
 
 
-def test_a_workbook_is_measured_before_it_is_unpacked(read, monkeypatch):
-    monkeypatch.setattr(formats, "MAX_UNPACKED_BYTES", 100_000)
-    with zipfile.ZipFile(saved := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("xl/sharedStrings.xml", " " * 200_000)
+@pytest.mark.parametrize("name", ["xl/workbook.xml", "table.csv"])
+def test_an_archive_is_refused_before_it_is_wholly_unpacked(read, monkeypatch, name):
+    monkeypatch.setattr(grid, "MAX_UNPACKED_BYTES", 100_000)
     with pytest.raises(InputError, match="Unpacks to over"):
-        read(saved.getvalue())
+        read(zipped({name: " " * 200_000}))
 
 
 @pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")

@@ -1,0 +1,74 @@
+"""A first look at a table that has no claim file yet, and so no way to settle a column."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from audit.data.column import Column
+from audit.data.dataset import Dataset
+from audit.data.negatives import Negatives
+from audit.data.task import MAX_LEVELS, Task, choose
+from audit.errors import InputError
+from audit.model.data import Data
+
+_MOST_CODES = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    task: Task
+    categorical: dict[str, str]
+    """Columns that are taken as labels, each with the reason."""
+    exclude: dict[str, str]
+    """Columns that are left out, each with the reason."""
+    open_doubt: str | None
+    """About a label that counts as negative. Only a person can settle it."""
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        reasons = (*self.categorical.values(), *self.exclude.values(), self.open_doubt)
+        return (*filter(None, reasons), *self.task.notes, *self.task.left_out)
+
+
+def survey(
+    dataset: Dataset, target: str, positive: Sequence[str] | None = None, groups: str | None = None
+) -> Survey:
+    """Each column that a claim file would have to settle is taken as labels, or left out."""
+    outcome = dataset.column(target, "target")
+    grouping = dataset.column(groups, "groups") if groups else None
+    categorical, exclude = {}, {}
+    for column in dataset.columns:
+        if column is grouping or (column is not outcome and column in dataset.ids):
+            continue
+        if column.doubt and (column is outcome or _holds_codes(column)):
+            categorical[column.name] = f"{column.doubt} For now its values are taken as labels."
+        elif column.doubt:
+            exclude[column.name] = f"{column.doubt} For now the column is left out."
+        elif column is not outcome and len(column.levels) > MAX_LEVELS:
+            exclude[column.name] = (
+                f"'{column.name}' is left out: its {len(column.levels):,} categories are past the "
+                f"limit of {MAX_LEVELS:,}."
+            )
+    apart = {outcome, grouping, *dataset.ids}
+    if exclude and all(c in apart or c.name in exclude for c in dataset.columns):
+        reason = next(iter(exclude.values()))
+        raise InputError(f"No column of {dataset.name} is left as a feature. {reason}")
+    data = Data(
+        file=str(dataset.path),
+        target=outcome.name,
+        positive=tuple(positive) if positive else None,
+        groups=groups,
+        missing="keep",
+        categorical=(outcome.name, *categorical),
+        exclude=tuple(exclude),
+    )
+    task = choose(data, dataset)
+    doubt = None if task.positive is None else Negatives(dataset, outcome, task.positive).doubt
+    if doubt:  # Listing the target as categorical would settle this doubt too.
+        categorical.pop(outcome.name, None)
+    return Survey(task, categorical, exclude, doubt)
+
+
+def _holds_codes(column: Column) -> bool:
+    """Such as 2, 3, 4 and 5more: a few values that repeat, and no measurements."""
+    few = 0 < len(column.levels) <= min(_MOST_CODES, len(column.values) // 2)
+    return few and not any("." in level or "," in level for level in column.levels)
