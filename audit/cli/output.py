@@ -14,6 +14,7 @@ from rich.console import Console, RenderableType
 from audit.report.escaping import line, plain
 
 FAILED, BAD_INPUT, UNFINISHED = 1, 2, 3
+_PLAIN_DASHES = str.maketrans("−–─", "---")
 
 Json = Annotated[bool, typer.Option("--json", help="Print the result alone, as JSON.")]
 
@@ -30,7 +31,7 @@ class _Stream:
     def write(self, text: str) -> int:
         encoding = self._stream.encoding or "utf-8"
         if not encoding.lower().startswith("utf"):
-            text = text.replace("−", "-").replace("–", "-")
+            text = text.translate(_PLAIN_DASHES)
         try:
             self._stream.write(text.encode(encoding, "backslashreplace").decode(encoding))
             self._stream.flush()

@@ -88,7 +88,7 @@ def missed_bounds(claim: ClaimResult) -> dict[str, str]:
         excess = round(score.estimate - score.value, EXACT_DIGITS)
         if excess < 0 if bound == "above" else excess > 0:
             found = like(score.estimate, score.printed)
-            missed[name] = f"The leak-free {name} of {found} is not '{score.printed}'."
+            missed[name] = f"The estimate, {found}, misses the bound '{score.printed}'."
     return missed
 
 
