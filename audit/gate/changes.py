@@ -92,10 +92,21 @@ class Change:
 
     @property
     def _only_the_rules_changed(self) -> bool:
-        same_claim = (self.old.statement, self.old.margin) == (self.new.statement, self._new_margin)
+        old, new = self.old, self.new
+        if not self.earlier_rules or old.verdict in (None, "untestable"):
+            return False
+        if (old.statement, old.margin) != (new.statement, self._new_margin):
+            return False
         no_loss = all(move.is_gain or move.size <= move.noise for move in self._moves)
-        was_judged = self.old.verdict not in (None, "untestable")
-        return self.earlier_rules and was_judged and same_claim and (self.same_files or no_loss)
+        split_off = (old.verdict, new.verdict) == ("lucky", "unlikely")
+        return self.same_files or no_loss or split_off or self._meets_the_stored_margin
+
+    @property
+    def _meets_the_stored_margin(self) -> bool:
+        """Whether the earlier rules would call it reproduced."""
+        scores, stored = self.new.scores, self.old.margin or 0.0
+        estimated = bool(scores) and all(score.estimate is not None for score in scores)
+        return estimated and round(max(map(_shortfall, scores)) - stored, EXACT_DIGITS) <= 0
 
     def _margin(self) -> Iterator[Remark]:
         """A run that was judged without the baseline must not pass on a margin widened since."""

@@ -45,8 +45,8 @@ def test_a_claim_must_not_rest_on_a_margin_wider_than_the_baselines(value, passe
 
 
 def after_upgrading(was, now, estimate=0.97, sha256="", **rest):
-    before = result(claim(was, scores=scores(0.97)), verdict_rules=1)
-    new = claim(now, scores=scores(estimate), margin=None) | rest
+    before = result(claim(was, scores=scores(0.97, "98.0%", 0.98)), verdict_rules=1)
+    new = claim(now, scores=scores(estimate, "98.0%", 0.98), margin=None) | rest
     return gate(result(new, sha256=sha256), before).passed
 
 
@@ -57,11 +57,12 @@ def test_new_rules_alone_do_not_fail_a_released_baseline(was, now):
     assert after_upgrading(was, now)
     assert after_upgrading(was, now, sha256="edited")
     assert not after_upgrading(was, now, statement="more")
-    assert not after_upgrading(was, now, estimate=0.96, sha256="edited")
+    assert after_upgrading(was, now, estimate=0.955, sha256="edited") == (now == "unlikely")
     assert not against(claim(was), claim(now)).passed
 
 
 def test_a_released_baseline_keeps_its_flat_margin():
+    assert after_upgrading("reproduced", "lucky", estimate=0.962, sha256="edited")
     assert after_upgrading("reproduced", "reproduced", estimate=0.951)
     assert not after_upgrading("reproduced", "reproduced", estimate=0.949)
 
