@@ -24,5 +24,5 @@ jobs:
         with:
           python-version: "3.11"
           cache: pip
-          cache-dependency-path: pyproject.toml
+          cache-dependency-path: constraints.txt
       - run: .ci/run

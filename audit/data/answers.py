@@ -1,19 +1,26 @@
 """Read a table of the truth and models' answers, one column for each model."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections import Counter
+from collections.abc import Container, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
+from audit.data.answer_groups import found_grouping, stated_grouping
 from audit.data.column import Column, label_key
-from audit.data.dataset import Dataset, open_file
+from audit.data.dataset import Dataset
+from audit.data.ids import may_name_subjects
 from audit.data.negatives import Negatives
 from audit.errors import InputError, suggestion
 from audit.stats.arrays import Ints
 from audit.stats.predictions import Predictions
+from audit.text import listing
 
 MAX_MODELS = 100
+MAX_CLASSES = 25_000
+_FEW_GRADES = 20
+_LABELS_SHOWN = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,16 +37,25 @@ class AnswerTable:
     positive: str | None
     models: tuple[Answers, ...]
     notes: tuple[str, ...]
+    patient: Ints | None
+    """None where each row is a patient of its own."""
 
 
 def read_answers(
-    path: Path, truth: str, positive: Sequence[str], exclude: Sequence[str], threshold: float | None
+    dataset: Dataset,
+    truth: str,
+    positive: Sequence[str],
+    exclude: Sequence[str],
+    threshold: float | None,
+    groups: str | None,
 ) -> AnswerTable:
-    dataset = open_file(path)
-    target = dataset.column(truth)
-    skipped = [target, *map(dataset.column, exclude)]
-    ids = [column for column in dataset.ids if column not in skipped]
-    columns = [column for column in dataset.columns if column not in (*skipped, *ids)]
+    path, target = dataset.path, dataset.column(truth)
+    _check_truth(path, target)
+    excluded = [dataset.column(name) for name in exclude]
+    stated = [dataset.column(groups)] if groups is not None else []
+    others = [column for column in dataset.columns if column not in (target, *stated)]
+    ids = [column for column in others if _is_id(dataset, column, target)]
+    columns = [column for column in others if column not in (*excluded, *ids)]
     if not 1 <= len(columns) <= MAX_MODELS:
         raise InputError(f"{path}: Give 1 to {MAX_MODELS} columns of predictions beside '{truth}'.")
     for column in (target, *columns):
@@ -51,9 +67,25 @@ def read_answers(
                 f"{dataset.place(~column.present)}: '{column.name}' is empty, but paired tests "
                 f"need every answer. Fill it in, or remove the row.{otherwise}"
             )
-    classes, named = _classes(path, target, columns, positive)
+    grouping = (
+        stated_grouping(dataset, stated[0]) if stated else found_grouping(dataset, ids, excluded)
+    )
+    unseen = _unseen(target, columns, positive)
+    classes, named = _classes(path, target, columns, positive, unseen)
     y = _codes(target, classes)
-    notes = [f"'{column.name}' numbers the rows, so it is left out." for column in ids]
+    notes = [*dataset.notes, *filter(None, (column.note for column in (target, *columns)))]
+    notes += [f"'{c.name}' is taken for an id, not a model." for c in ids if c not in excluded]
+    if grouping:
+        notes.append(grouping.note)
+    if unseen:
+        shown = [f"'{label}'" for label in unseen[:_LABELS_SHOWN]]
+        if more := len(unseen) - len(shown):
+            shown.append(f"{more:,} more")
+        counts_as = "wrong" if named is None else "negative"
+        notes.append(
+            f"No row of '{target.name}' is {listing(shown, 'or')}. Such a prediction counts as "
+            f"{counts_as}."
+        )
     if named is not None:
         negatives = Negatives(dataset, target, y == 1)
         if negatives.doubt:
@@ -62,20 +94,79 @@ def read_answers(
         notes += filter(None, [negatives.note])
     for column in columns:
         _check_answers(dataset, column, target, classes, named is not None)
-    models = [_answers(column, y, classes, named is not None, threshold) for column in columns]
-    return AnswerTable(named, tuple(models), (*notes, *(m.note for m in models if m.note)))
+    patient = grouping.patient if grouping else np.arange(len(y))
+    n_classes = len(classes) if named is None else 2
+    models = [_answers(column, y, patient, classes, n_classes, threshold) for column in columns]
+    notes += filter(None, (model.note for model in models))
+    return AnswerTable(named, tuple(models), tuple(notes), patient if grouping else None)
+
+
+def _check_truth(path: Path, target: Column) -> None:
+    distinct = len(target.distinct)
+    if distinct > MAX_CLASSES:
+        raise InputError(
+            f"{path}: '{target.name}' has {distinct:,} values, and at most {MAX_CLASSES:,} classes "
+            "can be compared. Is it the column with the true class?"
+        )
+    if distinct > _FEW_GRADES and np.any(target.distinct % 1):
+        raise InputError(
+            f"{path}: '{target.name}' holds {distinct:,} different measurements. Name the column "
+            "with the true class."
+        )
+
+
+def _mostly_labels(column: Column, target: Column) -> bool:
+    return bool(column.among(_labels(target)).mean() > 0.5)
+
+
+def _is_id(dataset: Dataset, column: Column, target: Column) -> bool:
+    """Answers among many classes look like ids too, but they are the truth's labels."""
+    if column in dataset.ids and not column.levels:
+        return True
+    return may_name_subjects(column) and not _mostly_labels(column, target)
+
+
+def _unseen(target: Column, models: Sequence[Column], positive: Sequence[str]) -> list[str]:
+    """Classes that a model predicts and the test rows happen to lack."""
+    seen = dict.fromkeys(_keys(_labels(target)), 0)
+    two_classes = len(seen) <= 2 and (positive or seen.keys() <= {"0", "1"})
+    if two_classes or len(seen) == 1:
+        return []
+    found = {
+        label_key(label): label
+        for column in models
+        # With a positive class, other numbers are scores.
+        if (column.levels or not (positive or np.any(column.distinct % 1)))
+        and _mostly_labels(column, target)
+        for label in _strange(column, seen)
+    }
+    return list(found.values())
 
 
 def _labels(column: Column) -> list[str]:
     return [column.label(value) for value in column.distinct]
 
 
+def _keys(labels: Sequence[str]) -> list[str]:
+    """Letter case counts only where it tells two labels apart, as in hid and hId."""
+    alike = Counter(map(label_key, labels))
+    return [label if alike[label_key(label)] > 1 else label_key(label) for label in labels]
+
+
+def _key(label: str, keys: Container[str]) -> str:
+    return label if label in keys else label_key(label)
+
+
 def _classes(
-    path: Path, target: Column, models: Sequence[Column], positive: Sequence[str]
+    path: Path,
+    target: Column,
+    models: Sequence[Column],
+    positive: Sequence[str],
+    unseen: Sequence[str],
 ) -> tuple[dict[str, int], str | None]:
     """Each label's class, and the name of the positive one."""
     labels = _labels(target)
-    keys = [label_key(label) for label in labels]
+    keys = [*_keys(labels), *map(label_key, unseen)]
     if len(keys) == 1:
         # Only the models can then name the other class.
         keys = (
@@ -92,19 +183,20 @@ def _classes(
             )
         return {key: code for code, key in enumerate(keys)}, None
     for label in positive:
-        if label_key(label) not in keys:
+        if _key(label, keys) not in keys:
             hint = suggestion(label, labels)
             raise InputError(f"{path}: No label '{label}' in '{target.name}'. {hint}")
-    return {key: int(key in map(label_key, positive)) for key in keys}, "/".join(positive)
+    chosen = {_key(label, keys) for label in positive}
+    return {key: int(key in chosen) for key in keys}, "/".join(positive)
 
 
 def _codes(column: Column, classes: dict[str, int]) -> Ints:
-    codes = np.array([classes[label_key(label)] for label in _labels(column)])
+    codes = np.array([classes[_key(label, classes)] for label in _labels(column)])
     return codes[np.searchsorted(column.distinct, column.values)]
 
 
 def _strange(column: Column, classes: dict[str, int]) -> list[str]:
-    return [label for label in _labels(column) if label_key(label) not in classes]
+    return [label for label in _labels(column) if _key(label, classes) not in classes]
 
 
 def _check_answers(
@@ -131,20 +223,27 @@ def _check_answers(
 
 
 def _answers(
-    column: Column, y: Ints, classes: dict[str, int], binary: bool, threshold: float | None
+    column: Column,
+    y: Ints,
+    patient: Ints,
+    classes: dict[str, int],
+    n_classes: int,
+    threshold: float | None,
 ) -> Answers:
     if not _strange(column, classes):
-        k = 2 if binary else len(classes)
-        return Answers(column.name, Predictions.of_labels(y, _codes(column, classes), k))
+        no_scores = np.broadcast_to(0.0, (len(y), n_classes))
+        return Answers(
+            column.name, Predictions(y, _codes(column, classes), no_scores, None, patient)
+        )
     score = column.values
     probable = bool(score.min() >= 0 and score.max() <= 1)
     cut = threshold if threshold is not None else 0.5 if probable else None
     both = np.column_stack([1 - score, score])
-    labels = Predictions.of_labels(y, (score >= (cut or 0)).astype(int), 2)
+    labels = (score >= (cut or 0)).astype(int)
     rule = "with no --threshold it has no labels" if cut is None else f"positive from {cut:g}"
     return Answers(
         column.name,
-        replace(labels, score=both, probability=both if probable else None),
+        Predictions(y, labels, both, both if probable else None, patient),
         has_labels=cut is not None,
         has_scores=True,
         note=f"'{column.name}' is read as a score for the positive class; {rule}.",

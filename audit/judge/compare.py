@@ -1,17 +1,21 @@
 """Intervals and paired tests for the authors' own predictions."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
 from itertools import combinations
 from pathlib import Path
 
 import numpy as np
 
-from audit.data.answers import Answers, read_answers
+from audit.data.answers import Answers, AnswerTable, read_answers
+from audit.data.dataset import open_file
 from audit.model.compare import AurocDifference, Cochran, Compared, ModelScores, Pair
 from audit.model.result import Estimate, McNemar
-from audit.stats.intervals import Z, clip, clopper_pearson, count_interval, wilson
+from audit.stats.arrays import Ints
+from audit.stats.intervals import Interval, clip, clopper_pearson, count_interval, union, wilson
 from audit.stats.metrics import METRICS, Metric
 from audit.stats.paired import cochran_q, delong, holm, mcnemar_of
+from audit.stats.posterior import matrix_intervals
 from audit.stats.predictions import Predictions
 
 _BINARY = ("sensitivity", "specificity", "precision", "npv", "f1")
@@ -29,22 +33,32 @@ def compare_file(
     sheet: str | None = None,
     header: bool | None = None,
 ) -> Compared:
-    if (groups, sheet, header) != (None, None, None):
-        raise NotImplementedError("groups, sheet and header")
-    table = read_answers(path, truth, positive, exclude, threshold)
-    pairs = [_pair(a, b) for a, b in combinations(table.models, 2)]
-    adjusted = iter(holm([pair.mcnemar.p for pair in pairs if pair.mcnemar]))
+    dataset = open_file(path, sheet=sheet, header=header)
+    table = read_answers(dataset, truth, positive, exclude, threshold, groups)
+    first = table.models[0].predictions
     right = [model.predictions.right for model in table.models if model.has_labels]
-    q = cochran_q(np.column_stack(right)) if len(right) > 2 else None
+    q = cochran_q(np.column_stack(right), table.patient) if len(right) > 2 else None
     models = tuple(_scores(model, table.positive is not None) for model in table.models)
+    notes = [*table.notes, *_backwards(models)]
+    if any(model.has_scores for model in table.models) and not _can_rank(first):
+        unit = "rows" if table.patient is None else "patients"
+        notes.append(
+            f"One class has fewer than two {unit}, so the variance of an AUROC can't be estimated. "
+            "It has no interval, and DeLong's test is left out."
+        )
     return Compared(
-        rows=len(table.models[0].predictions.truth),
+        rows=len(first.truth),
+        patients=first.n_patients,
         positive=table.positive,
         models=models,
-        pairs=tuple(p.model_copy(update={"holm_p": p.mcnemar and next(adjusted)}) for p in pairs),
+        pairs=_pairs(table),
         cochran=Cochran(q=q.q, p=q.p) if q else None,
-        notes=(*table.notes, *_backwards(models)),
+        notes=tuple(notes),
     )
+
+
+def _can_rank(p: Predictions) -> bool:
+    return all(len(np.unique(p.patient[p.truth == side])) > 1 for side in (0, 1))
 
 
 def _backwards(models: Sequence[ModelScores]) -> list[str]:
@@ -57,44 +71,79 @@ def _backwards(models: Sequence[ModelScores]) -> list[str]:
     ]
 
 
+def _observations(patient: Ints) -> float:
+    """What these rows are worth if each patient's are copies of one another (Kish 1965)."""
+    return len(patient) ** 2 / float((np.bincount(patient) ** 2).sum())
+
+
 def _scores(model: Answers, binary: bool) -> ModelScores:
-    p = model.predictions
-    right = int(p.right.sum())
-    names = ["accuracy", *(_BINARY if binary else _MULTICLASS), *_EITHER] * model.has_labels
-    names += ["auroc", "average_precision"] * model.has_scores
-    names += ["brier"] * (p.probability is not None)
+    p, names = model.predictions, []
+    if model.has_labels:
+        names += ["accuracy", *(_BINARY if binary else _MULTICLASS), *_EITHER]
+    if model.has_scores:
+        names += ["auroc", "average_precision"]
+    if p.probability is not None:
+        names.append("brier")
+    metrics = [METRICS[name] for name in names]
+    observations = _observations(p.patient)
+    of_labels = [metric for metric in metrics if metric.needs == "labels"]
+    drawn = matrix_intervals(of_labels, p, observations / len(p.truth))
+    posterior = {metric.name: interval for metric, interval in zip(of_labels, drawn, strict=True)}
+    trials = round(observations)
+    exact = clopper_pearson(round(p.right.mean() * trials), trials) if model.has_labels else None
     return ModelScores(
         name=model.name,
-        scores=tuple(_estimate(METRICS[name], p) for name in names),
-        exact_accuracy=clopper_pearson(right, len(p.truth)) if model.has_labels else None,
+        scores=tuple(_estimate(metric, p, posterior.get(metric.name)) for metric in metrics),
+        exact_accuracy=exact,
     )
 
 
-def _estimate(metric: Metric, p: Predictions) -> Estimate:
+def _estimate(metric: Metric, p: Predictions, posterior: Interval | None) -> Estimate:
     value = metric.of(p)
     if np.isnan(value):
         return Estimate(metric=metric.name, note=f"Undefined: {metric.undefined_when}.")
-    out_of = {
-        "accuracy": len(p.truth),
-        "sensitivity": np.sum(p.truth == 1),
-        "specificity": np.sum(p.truth == 0),
-        "precision": np.sum(p.label == 1),
-        "npv": np.sum(p.label == 0),
-    }.get(metric.name)
-    interval = wilson(value * out_of, out_of) if out_of else count_interval(metric, value, [p])
+    if metric.name == "auroc" and not _can_rank(p):
+        return Estimate(metric=metric.name, estimate=value)
+    share_of = {
+        "accuracy": np.ones(len(p.truth), dtype=bool),
+        "sensitivity": p.truth == 1,
+        "specificity": p.truth == 0,
+        "precision": p.label == 1,
+        "npv": p.label == 0,
+    }
+    if metric.name in share_of:
+        trials = _observations(p.patient[share_of[metric.name]])
+        interval = wilson(value * trials, trials)
+    elif posterior:
+        interval = clip(union(posterior, (value, value)), metric.limits)
+    else:
+        interval = count_interval(metric, value, [p])
     return Estimate(metric=metric.name, estimate=value, interval=interval)
 
 
-def _pair(a: Answers, b: Answers) -> Pair:
-    first, second = a.predictions, b.predictions
-    mcnemar = areas = None
-    if a.has_labels and b.has_labels:
-        mcnemar = McNemar.model_validate(
-            mcnemar_of(first.right, second.right), from_attributes=True
+def _pairs(table: AnswerTable) -> tuple[Pair, ...]:
+    pairs = list(combinations(table.models, 2))
+    tests = {
+        (a, b): mcnemar_of(a.predictions.right, b.predictions.right, table.patient)
+        for a, b in pairs
+        if a.has_labels and b.has_labels
+    }
+    adjusted = dict(zip(tests, holm([test.p for test in tests.values()]), strict=True))
+    return tuple(
+        Pair(
+            a=a.name,
+            b=b.name,
+            mcnemar=McNemar(**asdict(tests[a, b])) if (a, b) in tests else None,
+            holm_p=adjusted.get((a, b)),
+            delong=_areas(a, b, table.patient),
         )
-    if a.has_scores and b.has_scores and np.bincount(first.truth, minlength=2).min() > 1:
-        test = delong(first.truth == 1, first.score[:, 1], second.score[:, 1])
-        half = Z * test.variance**0.5
-        interval = clip((test.value - half, test.value + half), (-1, 1))
-        areas = AurocDifference(difference=test.value, interval=interval, p=test.p)
-    return Pair(a=a.name, b=b.name, mcnemar=mcnemar, delong=areas)
+        for a, b in pairs
+    )
+
+
+def _areas(a: Answers, b: Answers, patient: Ints | None) -> AurocDifference | None:
+    first, second = a.predictions, b.predictions
+    if not (a.has_scores and b.has_scores and _can_rank(first)):
+        return None
+    test = delong(first.truth == 1, first.score[:, 1], second.score[:, 1], patient)
+    return AurocDifference(difference=test.value, interval=clip(test.interval, (-1, 1)), p=test.p)

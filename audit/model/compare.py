@@ -33,6 +33,8 @@ class Cochran(Record):
 
 class Compared(Record):
     rows: int
+    patients: int
+    """As many as the rows, unless a column groups them."""
     positive: str | None
     """Null for a multiclass task."""
     models: tuple[ModelScores, ...]

@@ -39,8 +39,10 @@ def _with_interval(value: float, interval: Interval) -> str:
 
 
 def _estimate(score: Estimate) -> str:
-    if score.estimate is None or score.interval is None:
+    if score.estimate is None:
         return score.note or ""
+    if score.interval is None:
+        return f"{score.estimate:.3f}"
     return _with_interval(score.estimate, score.interval)
 
 

@@ -19,55 +19,51 @@ def _mean_of_defined(values: Floats, weights: Floats) -> Floats:
 
 
 def undefined_left_out(
-    formula: Callable[[Cells], Floats], average: Average, matrix: Floats
+    formula: Callable[[Cells], Floats], average: Average, cells: Cells
 ) -> Floats:
-    cells = Cells.of(matrix)
     return _mean_of_defined(formula(cells), cells.weights(average))
 
 
-def undefined_as_one(
-    formula: Callable[[Cells], Floats], average: Average, matrix: Floats
-) -> Floats:
-    return f.over_classes(lambda cells: np.nan_to_num(formula(cells), nan=1), average, matrix)
+def undefined_as_one(formula: Callable[[Cells], Floats], average: Average, cells: Cells) -> Floats:
+    return f.over_classes(lambda c: np.nan_to_num(formula(c), nan=1), average, cells)
 
 
-def f1_of_averages(average: Average, matrix: Floats) -> Floats:
-    precision = f.over_classes(f.precision, average, matrix)
-    recall = f.over_classes(f.sensitivity, average, matrix)
+def f1_of_averages(average: Average, cells: Cells) -> Floats:
+    precision = f.over_classes(f.precision, average, cells)
+    recall = f.over_classes(f.sensitivity, average, cells)
     return np.nan_to_num(ratio(2 * precision * recall, precision + recall))
 
 
-def f1_of_classes_found(matrix: Floats) -> Floats:
+def f1_of_classes_found(cells: Cells) -> Floats:
     """caret has no F1 for a class with no right answer, and no table by class for two classes."""
-    if matrix.shape[-1] == 2:
-        return f.over_classes(f.f1, "macro", matrix)
-    return undefined_left_out(lambda c: np.where(c.tp > 0, f.f1(c), np.nan), "macro", matrix)
+    if cells.n_classes == 2:
+        return f.over_classes(f.f1, "macro", cells)
+    return undefined_left_out(lambda c: np.where(c.tp > 0, f.f1(c), np.nan), "macro", cells)
 
 
-def g_mean_of_averages(average: Average, matrix: Floats) -> Floats:
-    sensitivity = f.over_classes(f.sensitivity, average, matrix)
-    return np.sqrt(sensitivity * f.over_classes(f.specificity, average, matrix))
+def g_mean_of_averages(average: Average, cells: Cells) -> Floats:
+    sensitivity = f.over_classes(f.sensitivity, average, cells)
+    return np.sqrt(sensitivity * f.over_classes(f.specificity, average, cells))
 
 
-def g_mean_of_recalls(matrix: Floats) -> Floats:
-    cells = Cells.of(matrix)
+def g_mean_of_recalls(cells: Cells) -> Floats:
     seen = cells.weights("macro")
     recalls = np.nan_to_num(f.sensitivity(cells))
     return np.asarray((recalls ** ratio(seen, seen.sum(-1, keepdims=True))).prod(-1))
 
 
-def balanced_against_the_rest(matrix: Floats) -> Floats:
-    if matrix.shape[-1] == 2:
-        return f.balanced_accuracy(matrix)
-    return undefined_left_out(lambda c: (f.sensitivity(c) + f.specificity(c)) / 2, "macro", matrix)
+def balanced_against_the_rest(cells: Cells) -> Floats:
+    if cells.n_classes == 2:
+        return f.balanced_accuracy(cells)
+    return undefined_left_out(lambda c: (f.sensitivity(c) + f.specificity(c)) / 2, "macro", cells)
 
 
-def mcc_against_the_rest(matrix: Floats) -> Floats:
+def mcc_against_the_rest(cells: Cells) -> Floats:
     def mcc(c: Cells) -> Floats:
         spread = (c.tp + c.fp) * (c.tp + c.fn) * (c.tn + c.fp) * (c.tn + c.fn)
         return ratio(c.tp * c.tn - c.fp * c.fn, np.sqrt(np.abs(spread)))
 
-    return f.over_classes(mcc, "weighted", matrix)
+    return f.over_classes(mcc, "weighted", cells)
 
 
 def trapezoid_precision(positive: Bools, score: Floats, weights: Floats) -> Floats:

@@ -1,6 +1,6 @@
 """The metrics' formulas, vectorised so that thousands of resamples cost one call.
 
-Matrix formulas take (..., k, k) counts indexed [truth, predicted]. Row formulas take
+Formulas on labels take `Cells`, so their cost is linear in the classes. Row formulas take
 (draws, rows) weights. An undefined value is NaN here; callers turn it into a reason.
 """
 
@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from audit.stats.arrays import Bools, Floats
+from audit.stats.arrays import Bools, Floats, Ints
 from audit.stats.predictions import Predictions
 
 Average = Literal["macro", "weighted"]
@@ -32,9 +33,37 @@ class Cells:
 
     @classmethod
     def of(cls, matrix: Floats) -> "Cells":
+        """From (..., k, k) counts indexed [truth, predicted]."""
         tp = np.diagonal(matrix, axis1=-2, axis2=-1)
-        fp, fn = matrix.sum(-2) - tp, matrix.sum(-1) - tp
-        return cls(tp, fp, fn, matrix.sum((-2, -1))[..., None] - tp - fp - fn)
+        return cls._of_totals(tp, matrix.sum(-1), matrix.sum(-2))
+
+    @classmethod
+    def of_answers(cls, p: Predictions) -> "Cells":
+        counted = (p.truth[p.right], p.truth, p.label)
+        return cls._of_totals(
+            *(np.bincount(c, minlength=p.n_classes).astype(float) for c in counted)
+        )
+
+    @classmethod
+    def of_rows(cls, truth: Ints, label: Ints, n_classes: int, weights: Floats) -> "Cells":
+        """For each row of (draws, rows) weights."""
+
+        def totals(classes: Ints, counted: Bools) -> Floats:
+            member = (counted.astype(float), classes, np.arange(len(classes) + 1))
+            return np.asarray(weights @ csr_array(member, shape=(len(classes), n_classes)))
+
+        every = np.ones(len(truth), dtype=bool)
+        tp = totals(truth, truth == label)
+        return cls._of_totals(tp, totals(truth, every), totals(label, every))
+
+    @classmethod
+    def _of_totals(cls, tp: Floats, actual: Floats, predicted: Floats) -> "Cells":
+        fp, fn = predicted - tp, actual - tp
+        return cls(tp, fp, fn, np.maximum(actual.sum(-1, keepdims=True) - actual - fp, 0))
+
+    @property
+    def n_classes(self) -> int:
+        return int(self.tp.shape[-1])
 
     def weights(self, average: Average) -> Floats:
         """A class that is neither in the truth nor predicted counts for nothing."""
@@ -67,10 +96,9 @@ def g_mean(c: Cells) -> Floats:
 
 
 def over_classes(
-    formula: Callable[[Cells], Floats], average: Average | None, matrix: Floats
+    formula: Callable[[Cells], Floats], average: Average | None, cells: Cells
 ) -> Floats:
     """The positive class's value, or an average with scikit-learn's conventions."""
-    cells = Cells.of(matrix)
     values = formula(cells)
     if average is None:
         return values[..., 1]
@@ -78,29 +106,31 @@ def over_classes(
     return ratio((np.nan_to_num(values) * weights).sum(-1), weights.sum(-1))
 
 
-def accuracy(matrix: Floats) -> Floats:
-    return ratio(np.trace(matrix, axis1=-2, axis2=-1), matrix.sum((-2, -1)))
+def accuracy(c: Cells) -> Floats:
+    return ratio(c.tp.sum(-1), (c.tp + c.fn).sum(-1))
 
 
-def error_rate(matrix: Floats) -> Floats:
-    return 1 - accuracy(matrix)
+def error_rate(c: Cells) -> Floats:
+    return 1 - accuracy(c)
 
 
-def balanced_accuracy(matrix: Floats) -> Floats:
-    recalls = sensitivity(Cells.of(matrix))
+def balanced_accuracy(c: Cells) -> Floats:
+    recalls = sensitivity(c)
     return ratio(np.nansum(recalls, axis=-1), np.isfinite(recalls).sum(-1))
 
 
-def kappa(matrix: Floats) -> Floats:
-    n, by_chance = matrix.sum((-2, -1)), (matrix.sum(-1) * matrix.sum(-2)).sum(-1)
-    return ratio(n * np.trace(matrix, axis1=-2, axis2=-1) - by_chance, n * n - by_chance)
+def kappa(c: Cells) -> Floats:
+    actual, predicted = c.tp + c.fn, c.tp + c.fp
+    n, by_chance = actual.sum(-1), (actual * predicted).sum(-1)
+    return ratio(n * c.tp.sum(-1) - by_chance, n * n - by_chance)
 
 
-def mcc(matrix: Floats) -> Floats:
+def mcc(c: Cells) -> Floats:
     """Gorodkin's (2004) form, which is Matthews's for two classes."""
-    n, actual, predicted = matrix.sum((-2, -1)), matrix.sum(-1), matrix.sum(-2)
-    covariance = n * np.trace(matrix, axis1=-2, axis2=-1) - (actual * predicted).sum(-1)
-    spread = (n * n - (actual**2).sum(-1)) * (n * n - (predicted**2).sum(-1))
+    actual, predicted = c.tp + c.fn, c.tp + c.fp
+    n = actual.sum(-1)
+    covariance = n * c.tp.sum(-1) - (actual * predicted).sum(-1)
+    spread = (n * n - (actual**2).sum(-1)) * (predicted.sum(-1) ** 2 - (predicted**2).sum(-1))
     # A constant prediction has no correlation with a truth that varies, which is the limit too.
     varies = actual.max(-1) < n
     return np.where(varies, np.nan_to_num(ratio(covariance, np.sqrt(np.abs(spread)))), np.nan)

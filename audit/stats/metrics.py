@@ -39,18 +39,18 @@ class Metric:
 
     def of_matrix(self, matrix: Floats) -> Floats:
         """From (..., k, k) counts indexed [truth, predicted]; for metrics that need labels."""
-        return self.formula(np.asarray(matrix, dtype=float))
+        return self.formula(f.Cells.of(np.asarray(matrix, dtype=float)))
 
     def of_draws(self, p: Predictions, weights: Floats) -> Floats:
         """One value for each row of weights."""
         if self.needs == "labels":
-            return self.formula(p.matrices(weights))
+            return self.formula(f.Cells.of_rows(p.truth, p.label, p.n_classes, weights))
         return self.formula(p, weights)
 
     def of(self, p: Predictions) -> float:
         """NaN where the metric is undefined; `undefined_when` gives the reason."""
         if self.needs == "labels":
-            return float(self.of_matrix(p.matrix()))
+            return float(self.formula(f.Cells.of_answers(p)))
         return float(self.of_draws(p, np.ones((1, len(p.truth))))[0])
 
     def after(self, change: Callable[[Predictions], Predictions]) -> "Metric":

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.sparse import csc_array
 from scipy.stats import rankdata
 
 from audit.stats.arrays import Bools, Floats, Ints
@@ -39,19 +38,11 @@ class Predictions:
     def right(self) -> Bools:
         return np.asarray(self.truth == self.label)
 
-    def matrices(self, weights: Floats) -> Floats:
-        """One confusion matrix, indexed [truth, predicted], for each row of weights."""
-        k, n = self.n_classes, len(self.truth)
-        in_cell = csc_array((np.ones(n), self._cells, np.arange(n + 1)), shape=(k * k, n))
-        return np.asarray(in_cell @ weights.T).T.reshape(-1, k, k)
-
     def matrix(self) -> Floats:
+        """The confusion matrix, indexed [truth, predicted]."""
         k = self.n_classes
-        return np.bincount(self._cells, minlength=k * k).astype(float).reshape(k, k)
-
-    @property
-    def _cells(self) -> Ints:
-        return self.truth * self.n_classes + self.label
+        cells = self.truth * k + self.label
+        return np.bincount(cells, minlength=k * k).astype(float).reshape(k, k)
 
     def take(self, rows: Ints) -> "Predictions":
         probability = None if self.probability is None else self.probability[rows]

@@ -1,5 +1,7 @@
 import json
+import threading
 import zipfile
+from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
@@ -81,6 +83,35 @@ def test_the_users_folder_supplies_the_file_and_mends_the_cache(card, tmp_path, 
     fetch(card(), Access(tmp_path)).write_bytes(b"damaged")
     monkeypatch.setenv("AUDIT_DATA_DIR", str(tmp_path))
     assert fetch(card(), Access()).read_bytes() == TABLE
+
+
+def test_a_failed_download_shows_what_pip_met(card, wheel, monkeypatch):
+    class Refusing(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_error(403, "Not for you")
+
+    ward = card()
+    wheel.unlink()
+    with HTTPServer(("127.0.0.1", 0), Refusing) as index:
+        threading.Thread(target=index.serve_forever, daemon=True).start()
+        monkeypatch.delenv("PIP_NO_INDEX")
+        monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+        monkeypatch.setenv("PIP_INDEX_URL", f"http://127.0.0.1:{index.server_port}/simple")
+        monkeypatch.delenv("PIP_EXTRA_INDEX_URL", raising=False)
+        with pytest.raises(DataUnavailable, match=r"403.*Not for you.*ward==1\.0"):
+            fetch(ward, ALLOWED)
+        index.shutdown()
+
+
+def test_a_cache_that_cannot_be_written_costs_a_warning_and_no_second_download(
+    card, wheel, tmp_path
+):
+    (tmp_path / "cache").write_text("A file where the folder should be.")
+    ward = card()
+    with pytest.warns(UserWarning, match="can't be written"):
+        assert fetch(ward, ALLOWED).read_bytes() == TABLE
+    wheel.unlink()
+    assert fetch(ward, Access()).read_bytes() == TABLE
 
 
 def test_a_supplied_file_with_a_wrong_hash_is_an_error(card, tmp_path):
