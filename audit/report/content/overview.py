@@ -95,7 +95,7 @@ def _provenance(result: Result) -> Section:
         "Repeat it with": run.command and Styled("code", run.command),
         "Seed": str(run.seed),
         "Budgets": "quick, so the results are provisional" if run.quick else "full",
-        "Forests": "scikit-learn's throughout (--reference)" * run.reference,
+        "Forests": "scikit-learn's throughout (--reference)" if run.reference else "",
         "Code": run.code and Styled("code", run.code),
         "Versions": ", ".join(f"{name} {version}" for name, version in run.versions.items()),
     }

@@ -29,7 +29,8 @@ _MATRICES_SHOWN = 3
 
 
 def paper_section(paper: PaperResult, anchor: str, quick: bool) -> Section:
-    byline = wording.dotted(paper.id, wording.byline(paper.paper), "provisional results" * quick)
+    provisional = "provisional results" if quick else ""
+    byline = wording.dotted(paper.id, wording.byline(paper.paper), provisional)
     questions = pick.questions(paper)
     blocks = [
         Paragraph((byline, aside(paper.paper.note)), "note"),
@@ -107,7 +108,11 @@ def _data(paper: PaperResult) -> list[Block]:
     ]
     sources = [
         (
-            strong(source.name + " (a stand-in, not the paper's data)" * source.stand_in + ":"),
+            strong(
+                f"{source.name} (a stand-in, not the paper's data):"
+                if source.stand_in
+                else f"{source.name}:"
+            ),
             f"{count(source.rows, 'row')}.",
             *source.faults,
             aside(wording.dotted(source.credit, source.licence)),
@@ -137,11 +142,12 @@ def _curves(paper: PaperResult) -> list[Block]:
         behind = [other.calibration for other in others]
         plots.append(CurvePlot("Calibration", *shares, curves.calibration, behind, dots=True))
     source = wording.dotted(data, wording.reading_note(claim.reading))
-    caption = (
-        f"The heavy line is {claim.method or claim.id}, from its out-of-fold predictions"
-        + f" ({source})" * bool(source)
-        + ". Thin lines are the paper's other methods on the same data" * bool(others)
-        + ". The dashed diagonal is guessing"
-        + " on the ROC plot, and perfect calibration on the other" * bool(curves.calibration)
-    )
+    caption = f"The heavy line is {claim.method or claim.id}, from its out-of-fold predictions"
+    if source:
+        caption += f" ({source})"
+    if others:
+        caption += ". Thin lines are the paper's other methods on the same data"
+    caption += ". The dashed diagonal is guessing"
+    if curves.calibration:
+        caption += " on the ROC plot, and perfect calibration on the other"
     return [Figures(plots), Paragraph(f"{caption}.", "note")]

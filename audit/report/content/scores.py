@@ -54,7 +54,10 @@ def score_table(claim: ClaimResult, scores: Sequence[Score], plotted: bool) -> T
         beyond_reach = score.p is not None and score.flagged_from is None
         rows.append(
             (
-                (strong(metric), aside("the re-run is clearly better" * score.clearly_better)),
+                (
+                    strong(metric),
+                    aside("the re-run is clearly better" if score.clearly_better else ""),
+                ),
                 score.printed,
                 style.estimate(score),
                 (style.range(score.chance), aside(mean or "")),
