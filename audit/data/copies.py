@@ -1,10 +1,10 @@
 """Tell copies of a patient from different patients whose coarse values tie."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from audit.data.column import Codes, Column, Floats, renumber
+from audit.data.column import Codes, Column, Floats, Mask, renumber
 
 LEAST_SHARE = 0.02
 TIMES_CHANCE = 5
@@ -12,6 +12,10 @@ _SHUFFLES = 5
 _MOST_CONFLICTS = 0.1
 _LEAST_CONTRASTS = 10
 _MOST_SETS = 1000
+_MOST_SAMPLED = 100
+_MOST_IDS = 2
+_LEAST_IN_CLASS = 5
+_LEAST_LONELY = 5
 
 
 def equal_rows(columns: Sequence[Column]) -> Codes:
@@ -49,15 +53,72 @@ def find_copies(
     """`equal_rows` where they are copies; otherwise a code of its own for each row."""
     if declared:
         return equal_rows(features)
-    if declared is None:
-        if _too_many_for_ties(codes := equal_rows(measured), measured):
-            return codes
-        # A column that the model never sees, such as a time of entry, can hide copies.
-        if len(features) < len(measured):
-            codes = equal_rows(features)
-            if _too_many_for_ties(codes, features) and share_labels(codes, features, labels):
-                return codes
-    return np.arange(len(labels), dtype=np.int64)
+    own = np.arange(len(labels), dtype=np.int64)
+    if declared is False:
+        return own
+    codes = equal_rows(measured)
+    if _are_copies(codes, measured, labels):
+        return codes
+    for columns in _without_disguises(measured, features):
+        hidden = equal_rows(columns)
+        if _are_copies(hidden, columns, labels) and share_labels(hidden, columns, labels):
+            return hidden
+    return by_appearance(np.where(_in_copied_class(codes, measured, labels), -1 - codes, own))
+
+
+def _without_disguises(
+    measured: Sequence[Column], features: Sequence[Column]
+) -> Iterator[Sequence[Column]]:
+    """A column that the model never sees can hide copies, and so can an id that nobody named so."""
+    if len(features) < len(measured):
+        yield features
+    plain = [column for column in features if not _differs_in_every_row(column)]
+    if plain and 0 < len(features) - len(plain) <= _MOST_IDS:
+        yield plain
+
+
+def _differs_in_every_row(column: Column) -> bool:
+    return not np.any(column.values % 1) and len(column.distinct) > 0.95 * len(column.values)
+
+
+def _are_copies(codes: Codes, columns: Sequence[Column], labels: Floats) -> bool:
+    if repeats(codes) < LEAST_SHARE * len(codes):
+        return False
+    return _too_many_for_ties(codes, columns) or _too_lonely_for_ties(codes, columns, labels)
+
+
+def _in_copied_class(codes: Codes, columns: Sequence[Column], labels: Floats) -> Mask:
+    """The copies of a rare class can be all of it, and still a tiny share of the table."""
+    copied = np.zeros(len(codes), bool)
+    for label in np.unique(labels[~np.isnan(labels)]) if repeats(codes) else ():
+        rows = np.flatnonzero(labels == label)
+        if repeats(codes[rows]) >= max(_LEAST_IN_CLASS, LEAST_SHARE * len(rows)):
+            copied[rows] = _too_many_for_ties(codes[rows], [c.take(rows) for c in columns])
+    return copied
+
+
+def _too_lonely_for_ties(codes: Codes, columns: Sequence[Column], labels: Floats) -> bool:
+    """Where columns have few levels, a shuffle of one leaves most copies equal.
+
+    But rows that tie by chance are in a crowd, so other rows differ from them in one column.
+    """
+    _, first, sizes = np.unique(codes, return_index=True, return_counts=True)
+    repeated = np.random.default_rng(0).permutation(np.flatnonzero(sizes > 1))
+    sample = repeated[:_MOST_SAMPLED]
+    differences = np.zeros((len(sample), len(first)), np.int32)
+    for column in columns:
+        values = renumber(column.values[first])
+        differences += values[sample, None] != values
+    differences[np.arange(len(sample)), sample] = len(columns)
+    nearest = differences.min(axis=1)
+
+    def enough(lonely: Mask) -> bool:
+        copies = np.sum(sizes[sample[lonely]] - 1) * len(repeated) / len(sample)
+        many = lonely.sum() >= max(_LEAST_LONELY, len(sample) / 2)
+        return bool(many and copies >= LEAST_SHARE * len(codes))
+
+    # A change of one answer changes two columns of a table that is already one-hot encoded.
+    return enough(nearest > 2) or (enough(nearest > 1) and share_labels(codes, columns, labels))
 
 
 def share_labels(codes: Codes, columns: Sequence[Column], labels: Floats) -> bool:
@@ -110,6 +171,4 @@ def _paired(a: Codes, b: Codes) -> Codes:
 
 def _too_many_for_ties(codes: Codes, columns: Sequence[Column]) -> bool:
     found = repeats(codes)
-    if found < LEAST_SHARE * len(codes):
-        return False
     return bool(found > TIMES_CHANCE * np.mean([repeats(c) for c in shuffled_rows(columns)]))

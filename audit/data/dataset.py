@@ -1,6 +1,5 @@
 """A whole file, opened through a card or a path, before any rows or columns are chosen."""
 
-import re
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -9,22 +8,15 @@ import numpy as np
 
 from audit.data.cards import bundled_cards, read_card
 from audit.data.column import Column, Mask, find_name
+from audit.data.dates import holds_dates
 from audit.data.files import read_bytes, sha256
+from audit.data.ids import is_id
 from audit.data.reading import parse
 from audit.data.sources import Access, fetch, locate, unavailable
 from audit.errors import DataUnavailable, InputError, suggestion
 from audit.model.card import Card
 from audit.model.data import Data
 from audit.model.result import DataSource
-
-_ID_WORDS = {"id", "uid", "uuid", "pid", "mrn", "identifier", "patientid", "subjectid", "randid"}
-_ID_NAMES = {"patient", "subject", "participant"}
-_COUNTER_WORDS = {
-    "unnamed", "index", "idx", "row", "rownames", "no", "nr", "number", "serial", "sno",
-    "record", "case", "sample", "key", "patient", "subject", "participant",
-}  # fmt: skip
-_MANY = 20
-"""Fewer distinct values than this may be categories, or distinct by chance."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +44,11 @@ class Dataset:
     def ids(self) -> tuple[Column, ...]:
         """Columns that name or number the rows, and measure nothing."""
         declared = self.card.id if self.card else None
-        return tuple(c for c in self.columns if c.name == declared or _is_id(c))
+        return tuple(c for c in self.columns if c.name == declared or is_id(c))
+
+    @cached_property
+    def dates(self) -> tuple[Column, ...]:
+        return tuple(column for column in self.columns if holds_dates(column))
 
     @property
     def source(self) -> DataSource:
@@ -130,20 +126,3 @@ def _card(name: str, folder: Path) -> tuple[Card, Path | None]:
         hint = "For a table of your own use 'file:'."
         raise InputError(f"No dataset '{name}'. {suggestion(name, cards)} {hint}")
     return cards[name], None
-
-
-def _is_id(column: Column) -> bool:
-    values, rows, distinct = column.values, len(column.values), len(column.distinct)
-    if not (column.levels or np.all(values[column.present] % 1 == 0)):
-        return False
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column.name)
-    words = re.findall(r"[^\W\d_]+", spaced.casefold()) or ["no" if column.name == "#" else ""]
-    if _ID_WORDS & {words[0], words[-1]} or " ".join(words) in _ID_NAMES:
-        return distinct == rows or distinct >= _MANY
-    if column.levels:
-        return not column.doubt and distinct >= _MANY and 2 * distinct > rows
-    if words == ["unnamed"] and distinct >= _MANY and column.name.endswith(" 0"):
-        return True
-    if set(words) <= _COUNTER_WORDS | {"s", "sl", "sr"}:
-        return distinct == rows
-    return rows >= _MANY and values[0] in (0, 1) and bool(np.all(np.diff(values) == 1))

@@ -39,12 +39,17 @@ def read_times(column: Column, day_first: bool | None = None) -> Column:
     if not column.levels:
         return column
     texts = column.levels
-    choices = _day_first_choices(texts) if day_first is None else [day_first]
+    choices = _day_first_choices(texts)
     if not choices:
         raise InputError(
             f"'{column.name}' has the day first in some dates and the month first in others. "
             "Write them all one way, best as 2024-01-31."
         )
+    if day_first is not None and any(map(_DAY_AND_MONTH.match, texts)):
+        if day_first not in choices:
+            said = f"day_first: {str(day_first).lower()}"
+            raise InputError(f"'{said}' does not fit the dates in '{column.name}'. Remove it.")
+        choices = [day_first]
     seconds, *others = (_seconds(texts, choice) for choice in choices)
     if np.isnan(seconds).any():
         raise InputError(

@@ -5,7 +5,7 @@ from collections import Counter
 
 import numpy as np
 
-from audit.data.column import Column
+from audit.data.column import Column, Floats, renumber
 from audit.data.dates import holds_dates
 
 _ID_WORDS = {
@@ -26,8 +26,8 @@ _COUNTER_WORDS = _PEOPLE | {
 _ORDERED_WORDS = {"year", "day", "days", "week", "month", "date", "time", "age", "rank"}
 _MANY = 20
 """Fewer distinct values than this may be categories, or distinct by chance."""
-_EXPECTED_TIES = 20
-"""Measurements that should tie this often never all differ."""
+_EXPECTED_TIES = 10
+_WINDOW = 5
 _LAST_PART = re.compile(r"(?<=\w)[-_./\\:#\s]+[^\W_]+(?:\.[A-Za-z]\w{1,3})?$")
 
 
@@ -52,10 +52,19 @@ def is_id(column: Column) -> bool:
         return distinct == rows
     if distinct < rows or rows < _MANY:
         return False
-    if values[0] in (0, 1) and np.all(np.diff(values) == 1):
-        return True
-    expected_ties = rows * (rows - 1) / 2 / (np.ptp(values) + 1)
-    return bool(expected_ties >= _EXPECTED_TIES) and not _ORDERED_WORDS & set(words)
+    from_the_start = values[0] in (0, 1) or not _ORDERED_WORDS & set(words)
+    return from_the_start and bool(np.all(np.diff(values) == 1))
+
+
+def never_ties(column: Column) -> bool:
+    """Whole numbers that all differ, though a measurement in so small a range would often tie.
+
+    That is an id or a rank, so it is enough to ask about, but the column stays a feature.
+    """
+    rows = len(column.values)
+    if column.levels or len(column.distinct) < rows or not _is_discrete(column):
+        return False
+    return bool(rows * (rows - 1) / 2 >= _EXPECTED_TIES * (np.ptp(column.values) + 1))
 
 
 def may_name_subjects(column: Column) -> bool:
@@ -73,6 +82,21 @@ def stems(column: Column) -> Column:
     levels, codes = np.unique([_LAST_PART.sub("", t) for t in labels.levels], return_inverse=True)
     values = np.append(codes, np.nan)[np.nan_to_num(labels.values, nan=-1).astype(int)]
     return Column(column.name, values, tuple(levels.tolist()))
+
+
+def class_by_order(ids: Column, classes: Floats) -> float:
+    """The balanced accuracy of giving each id the class of the ids just before and after it."""
+    rows = np.flatnonzero(ids.present & ~np.isnan(classes))
+    y = renumber(classes[rows[np.unique(ids.values[rows], return_index=True)[1]]])
+    sizes = np.bincount(y)
+    common = np.flatnonzero(sizes >= 2 * _WINDOW)
+    if len(common) < 2:
+        return 0.0
+    window = np.ones(2 * _WINDOW + 1)
+    window[_WINDOW] = 0
+    votes = [np.convolve(y == label, window, "same") / sizes[label] for label in common]
+    predicted = common[np.argmax(votes, axis=0)]
+    return float(np.mean([np.mean(predicted[y == label] == label) for label in common]))
 
 
 def _is_discrete(column: Column) -> bool:

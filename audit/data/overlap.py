@@ -4,14 +4,16 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from audit.data.column import Codes, Column, Floats, name_key, stack
+from audit.data.column import Codes, Column, Floats, name_key, renumber, stack
 from audit.data.copies import TIMES_CHANCE, connect, equal_rows, share_labels, shuffled_rows
+from audit.data.declared import group_codes
 from audit.data.known import committed_cards, recognise
 from audit.data.sources import DEFAULT_ACCESS
-from audit.data.task import Task, group_codes
+from audit.data.task import Task
 
 LEAST_SHARED = 3
 """One or two equal rows can be a coincidence that a few shuffles would not reveal."""
+_STANDARD_ERRORS = 3.5
 
 
 def same_records(train: Task, test: Task) -> tuple[Codes, Codes | None]:
@@ -23,8 +25,7 @@ def same_records(train: Task, test: Task) -> tuple[Codes, Codes | None]:
 
 
 def _groups(train: Task, test: Task) -> Codes | None:
-    """An id means one patient in both files, unless each file counts its own from the start."""
-    if train.groups and test.groups and not (_counts_up(train.groups) and _counts_up(test.groups)):
+    if train.groups and test.groups and same_numbering(train, test, train.groups, test.groups):
         return group_codes(stack([train.groups, test.groups]))
     if train.groups is None and test.groups is None:
         return None
@@ -33,6 +34,31 @@ def _groups(train: Task, test: Task) -> Codes | None:
         for task in (train, test)
     )
     return np.concatenate([ours, theirs + train.dataset.rows])
+
+
+def same_numbering(train: Task, test: Task, ours: Column, theirs: Column) -> bool:
+    """Whether an id means one patient in both files.
+
+    Files that both count from the start may each count their own patients. Then it does only if
+    rows with one id are more alike than other rows of their classes.
+    """
+    if not (_counts_up(ours) and _counts_up(theirs)):
+        return True
+    _, here, there = np.intersect1d(ours.values, theirs.values, return_indices=True)
+    if len(here) < LEAST_SHARED:
+        return False
+    rng, classes, others = np.random.default_rng(0), train.target.values[here], here.copy()
+    for label in np.unique(classes):
+        members = rng.permutation(np.flatnonzero(classes == label))
+        others[members] = here[np.roll(members, 1)]
+    nearer = np.zeros(len(here))
+    for pair in zip(train.features, test.features, strict=True):
+        column = stack(pair)
+        values = renumber(column.values)
+        tested = values[train.dataset.rows + there]
+        same, other = (np.abs(values[rows] - tested) for rows in (here, others))
+        nearer += np.sign(other) - np.sign(same) if column.levels else np.sign(other - same)
+    return bool(nearer.mean() * np.sqrt(len(here)) > _STANDARD_ERRORS * nearer.std())
 
 
 def _counts_up(ids: Column) -> bool:

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 
 from audit.data.column import Column
 from audit.data.dataset import Dataset
+from audit.data.declared import groups_of
+from audit.data.features import MAX_LEVELS
 from audit.data.negatives import Negatives
-from audit.data.task import MAX_LEVELS, Task, choose
+from audit.data.task import Task, choose
 from audit.errors import InputError
 from audit.model.data import Data
 
@@ -34,10 +36,11 @@ def survey(
 ) -> Survey:
     """Each column that a claim file would have to settle is taken as labels, or left out."""
     outcome = dataset.column(target, "target")
-    grouping = dataset.column(groups, "groups") if groups else None
+    grouping = groups_of(groups, dataset).source if groups else None
+    unused = {*dataset.ids, *dataset.dates}
     categorical, exclude = {}, {}
     for column in dataset.columns:
-        if column is grouping or (column is not outcome and column in dataset.ids):
+        if column is grouping or (column is not outcome and column in unused):
             continue
         if column.doubt and (column is outcome or _holds_codes(column)):
             categorical[column.name] = f"{column.doubt} For now its values are taken as labels."
@@ -48,7 +51,7 @@ def survey(
                 f"'{column.name}' is left out: its {len(column.levels):,} categories are past the "
                 f"limit of {MAX_LEVELS:,}."
             )
-    apart = {outcome, grouping, *dataset.ids}
+    apart = {outcome, grouping, *unused}
     if exclude and all(c in apart or c.name in exclude for c in dataset.columns):
         reason = next(iter(exclude.values()))
         raise InputError(f"No column of {dataset.name} is left as a feature. {reason}")

@@ -158,4 +158,13 @@ def build_table(tasks: Sequence[Task]) -> Table:
         notes=tuple(note for task in tasks for note in task.notes),
         left_out=tuple(sentence for task in tasks for sentence in task.left_out),
         integers=frozenset(column.name for column in features if column.integer),
+        time=_times(first, len(rows)),
     )
+
+
+def _times(task: Task, rows: int) -> Floats | None:
+    """An external test set counts as later than all the rows that train for it."""
+    if task.time is None:
+        return None
+    times = task.time.values[task.rows]
+    return np.append(times, np.full(rows - len(times), times.max() + 1))

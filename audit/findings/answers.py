@@ -4,6 +4,8 @@ import json
 import re
 from collections.abc import Iterable
 
+from audit.model.data import WHY
+
 _PLAIN = re.compile(r"[^\W\d]\w*(?:[ .-]\w+)*")
 _KEYWORDS = {"true", "false", "null", "yes", "no", "on", "off"}
 
@@ -20,4 +22,4 @@ def spelled(name: str) -> str:
 
 
 def clearing(names: Iterable[str]) -> str:
-    return f"cleared: {{{', '.join(f'{spelled(name)}: <why>' for name in names)}}}"
+    return f"cleared: {{{', '.join(f'{spelled(name)}: {WHY}' for name in names)}}}"

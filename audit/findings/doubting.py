@@ -3,27 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from audit.data.column import find_name
 from audit.data.table import Table
 from audit.data.task import Task
-from audit.errors import InputError, suggestion
 from audit.findings.catalogue import FINDINGS
 from audit.findings.doubt import Doubt, Suspicion
 from audit.findings.kind import DoubtKind
-from audit.findings.target_leak import TARGET_LEAK
 from audit.findings.view import view_of
 from audit.model.result import Finding
 
 _KINDS = [kind for kind in FINDINGS.values() if isinstance(kind, DoubtKind)]
-_ABOUT_ROWS = [kind.code for kind in _KINDS if kind is not TARGET_LEAK]
 
 
 def doubts(tasks: Sequence[Task], table: Table, split: str) -> list[Doubt]:
-    """The open and the cleared doubts. Guards have an entry for each row of `table`.
-
-    The keys of an `InputError` lie below `data`.
-    """
-    view = view_of(tasks, table, split, _cleared(tasks[0]))
+    """The open and the cleared doubts. Guards have an entry for each row of `table`."""
+    view = view_of(tasks, table, split)
     raised = []
     for kind in _KINDS:
         for suspicion in kind.detector(view):
@@ -32,24 +25,6 @@ def doubts(tasks: Sequence[Task], table: Table, split: str) -> list[Doubt]:
             if reason is None and suspicion.guard.groups is not None:
                 view = replace(view, patient=suspicion.guard.groups)
     return raised
-
-
-def _cleared(task: Task) -> dict[str, str]:
-    names, cleared = task.dataset.names, {}
-    for key, reason in task.data.cleared.items():
-        if key == TARGET_LEAK.code:
-            message = "Clear a column by its name, so that a leak in another is still caught."
-            raise InputError(message, "cleared", key)
-        try:
-            cleared[key if key in _ABOUT_ROWS else names[find_name(key, names, "")]] = reason
-        except InputError:
-            raise InputError(
-                f"'{key}' is no column of {task.dataset.name}, and no doubt about rows. "
-                f"{suggestion(key, [*_ABOUT_ROWS, *names])}",
-                "cleared",
-                key,
-            ) from None
-    return cleared
 
 
 def _finding(kind: DoubtKind, suspicion: Suspicion, cleared: str | None, data: str) -> Finding:

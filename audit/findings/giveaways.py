@@ -12,7 +12,9 @@ LEAST_PATIENTS = 15
 LEAST_ACCURACY = 0.99
 LEAST_ACCURACY_OF_GAPS = 0.9
 LEAST_PURITY = 0.95
-_LEAST_FILLED = 3
+_LEAST_FILLED = 4
+_OFF_AVERAGE = 0.1
+"""In standard deviations. Rounding, or rows that were dropped later, move a fill a little."""
 _LEAST_DISTINCT = 15
 _TIMES_NEIGHBOURS = 3
 _AROUND = 5
@@ -53,9 +55,13 @@ def filled_by_class(column: Column, labels: Labels) -> str | None:
     for code in common[counts[common] >= _LEAST_FILLED]:
         around = np.delete(counts, code)[max(code - _AROUND, 0) : code + _AROUND]
         members = np.bincount(y[codes == code])
-        pure = members.max() >= LEAST_PURITY * counts[code]
-        if pure and counts[code] >= _TIMES_NEIGHBOURS * np.median(around):
-            fills.setdefault(int(np.argmax(members)), int(code))
+        label = int(np.argmax(members))
+        if (
+            members[label] >= LEAST_PURITY * counts[code]
+            and counts[code] >= _TIMES_NEIGHBOURS * np.median(around)
+            and _is_average(distinct[code], values[y == label])
+        ):
+            fills.setdefault(label, int(code))
     if len(fills) < 2 or _chance_of_purity(fills, codes, y) > _CHANCE_OF_FILLS:
         return None
     first, second = (
@@ -65,6 +71,14 @@ def filled_by_class(column: Column, labels: Labels) -> str | None:
         f"'{column.name}' is {first} of one class and {second} of another, as if its gaps were "
         "filled class by class."
     )
+
+
+def _is_average(value: float, values: Floats) -> bool:
+    others = values[values != value]
+    if len(others) < 2:
+        return False
+    averages = np.array([others.mean(), np.median(others)])
+    return bool(np.abs(averages - value).min() <= _OFF_AVERAGE * others.std())
 
 
 def _chance_of_purity(fills: dict[int, int], codes: Codes, y: Codes) -> float:

@@ -7,28 +7,37 @@ import numpy as np
 
 from audit.data.column import Column
 from audit.data.known import LEAST_PATIENTS, Recognition
+from audit.findings.answers import spelled
 from audit.findings.kind import FileKind, FileView
 from audit.model.result import Finding
+from audit.text import count
 
 _LOW_CODES = (-1, -9, -99, -999, -9999)
 _HIGH_CODES = (99, 999, 9999, 99999)
 _NEVER_ZERO = re.compile(
-    r"chol|glucose|pressure|bps?\b|\bbmi\b|height|weight|heart ?rate|thalach", re.IGNORECASE
+    r"chol|gluc|pressure|bps?\b|height|weight|heart ?rate|thalach|thickness|insulin|creatinine"
+    r"|albumin|ha?emoglobin|\b(?:bmi|plas|pres|skin|insu|mass|pulse)\b",
+    re.IGNORECASE,
 )
+_RARE = 0.05
+"""Zeros that are commoner than this may be a true 'none', unless the name rules that out."""
 
 
 def missing_codes(file: FileView) -> Iterator[Finding]:
     task, recognitions = file.task, file.recognitions
     codes = []
+    names: dict[str, list[str]] = {}
     for column in task.features:
         if code := _filled_gap(column, recognitions) or _outlying_code(column):
             value, evidence = code
-            rows = np.sum(column.values == value)
-            count = f"{rows} row{'s' * int(rows != 1)}"
-            codes.append(f"'{column.name}' = {column.label(value)} ({count}; {evidence})")
+            label, rows = column.label(value), count(int(np.sum(column.values == value)), "row")
+            codes.append(f"'{column.name}' = {label} ({rows}; {evidence})")
+            names.setdefault(spelled(label) if column.levels else label, []).append(column.name)
     if codes:
         message = f"These values look like codes for a missing value: {', '.join(codes)}."
-        yield MISSING_CODES.finding(message, data=task.dataset.name)
+        lists = (f"{code}: [{', '.join(map(spelled, of))}]" for code, of in names.items())
+        answer = f"missing_codes: {{{', '.join(lists)}}}"
+        yield MISSING_CODES.finding(message, data=task.dataset.name, answers=[answer])
 
 
 def _filled_gap(column: Column, recognitions: Sequence[Recognition]) -> tuple[float, str] | None:
@@ -69,7 +78,8 @@ def _outlying_code(column: Column) -> tuple[float, str] | None:
     step = np.median(np.diff(values[1:]))
     negative = low in _LOW_CODES and (values[1] >= 0 or low < 10 * values[1])
     end_of_scale = low == -1 and (values[1] < 0 or high <= 1)
-    zero = low == 0 and vital and len(values) > 10 and values[1] > high / 20
+    stray = np.mean(column.values == 0) < _RARE and values[1] > high / 5 and len(values) > 30
+    zero = low == 0 and len(values) > 10 and (stray or (vital and values[1] > high / 100))
     if low_repeats and ((negative and not end_of_scale) or zero) and values[1] - low > 5 * step:
         return low, f"the next lowest is {column.label(values[1])}"
     return None

@@ -1,6 +1,7 @@
 """`near_copies`: rows that are all but equal, and share a label where their neighbours don't."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -12,31 +13,52 @@ from audit.findings.kind import DoubtKind
 from audit.findings.neighbours import Neighbours, nearest, ranks
 from audit.findings.view import TableView
 
-LEAST_ROWS = 50
+LEAST_ROWS = 40
 LEAST_SHARE = 0.2
-LEAST_CONTRAST = 0.1
+LEAST_CONTRAST = 0.05
+LEAST_EXCESS = 1.25
 TIMES_RARER = 3
-_REACHES = (10, 30)
-"""A near copy is nearer than half this neighbour. The second finds sets of ten and more."""
 _LARGEST_SET = 0.2
 _MOST_LEVELS = 12
+_NEIGHBOURS = 60
+_TINY = 1e-6
+
+
+@dataclass(frozen=True)
+class _Scale:
+    """A near copy is nearer than `share` of the distance to neighbour number `reach`."""
+
+    reach: int
+    share: float
+    contrast: float
+    """How often other neighbours must differ in label, where close rows are no more than usual."""
+
+
+_SCALES = (
+    _Scale(reach=10, share=0.5, contrast=0.25),
+    _Scale(reach=10, share=0.72, contrast=0.35),  # One label changed, where others differ in two.
+    _Scale(reach=30, share=0.5, contrast=np.inf),  # Sets of ten and more.
+    _Scale(reach=10, share=0.25, contrast=np.inf),  # Pairs, which chance neighbours would dilute.
+)
 
 
 def near_copies(view: TableView) -> Iterator[Suspicion]:
     rows, table = view.distinct, view.table
     if len(rows) < LEAST_ROWS or not view.measurements:
         return
-    found = nearest(_points([c.take(rows) for c in view.measurements]), max(_REACHES))
+    points = _points([column.take(rows) for column in view.measurements])
+    found = nearest(points, min(_NEIGHBOURS, len(rows) - 1))
     patient = view.patient[rows]
     apart = patient[found.rows] != patient[:, None]
     differs = table.y[rows][found.rows] != table.y[rows][:, None]
-    for reach in _REACHES:
-        close = _close(found, reach) & apart
+    for scale in _SCALES:
+        close = _close(found, scale) & apart
         with_copy = close.any(axis=1)
         if with_copy.mean() < LEAST_SHARE:
             continue
-        near, far = differs[close].mean(), differs[with_copy, reach // 2 : reach].mean()
-        if far < LEAST_CONTRAST or TIMES_RARER * near > far:
+        near, far = differs[close].mean(), differs[with_copy, scale.reach // 2 : scale.reach].mean()
+        crowded = close.sum(axis=1).mean() >= LEAST_EXCESS * _expected_close(found, scale)
+        if far < (LEAST_CONTRAST if crowded else scale.contrast) or TIMES_RARER * near > far:
             continue
         sets = _sets(found, close, view)
         if np.bincount(sets).max() > _LARGEST_SET * len(sets):
@@ -65,10 +87,22 @@ def _points(columns: Sequence[Column]) -> Floats:
     return np.column_stack(parts)
 
 
-def _close(found: Neighbours, reach: int) -> Mask:
+def _close(found: Neighbours, scale: _Scale) -> Mask:
     """Seen from both ends, so that an outlier is no copy of the crowd that it is nearest to."""
-    radius = found.distances[:, reach - 1] / 2
-    return np.asarray(found.distances + 1e-6 < np.minimum(radius[:, None], radius[found.rows]))
+    radius = found.distances[:, scale.reach - 1] * scale.share
+    return np.asarray(found.distances + _TINY < np.minimum(radius[:, None], radius[found.rows]))
+
+
+def _expected_close(found: Neighbours, scale: _Scale) -> float:
+    """Close rows for each row, if rows were spread evenly. In few dimensions there are many.
+
+    The dimension is read from how fast the number of neighbours grows with distance.
+    """
+    reach = scale.reach
+    further = min(3 * reach, found.distances.shape[1])
+    inner, outer = (found.distances[:, k - 1] + _TINY for k in (reach, further))
+    dimension = np.log(further / reach) / max(np.mean(np.log(outer / inner)), _TINY)
+    return float((reach - 1) * scale.share**dimension)
 
 
 def _sets(found: Neighbours, close: Mask, view: TableView) -> Codes:

@@ -7,9 +7,9 @@ import numpy as np
 
 from audit.data.column import Codes, Floats
 
-_EXACT_ROWS = 2500
+_EXACT_ROWS = 2000
 _LEAF_ROWS = 800
-_TREES = 4
+_TREES = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,13 +35,17 @@ def nearest(points: Floats, k: int) -> Neighbours:
     if len(points) <= _EXACT_ROWS:
         return _exact(points, k)
     rng = np.random.default_rng(0)
-    rows = np.empty((len(points), _TREES, k), np.int64)
-    distances = np.empty(rows.shape)
-    for tree in range(_TREES):
+    rows, distances = np.full((len(points), k), -1), np.full((len(points), k), np.inf)
+    for _ in range(_TREES):
         for leaf in _leaves(points, np.arange(len(points)), rng):
             found = _exact(points[leaf], k)
-            rows[leaf, tree], distances[leaf, tree] = leaf[found.rows], found.distances
-    return _merged(rows.reshape(len(points), -1), distances.reshape(len(points), -1), k)
+            best = _merged(
+                np.hstack([rows[leaf], leaf[found.rows]]),
+                np.hstack([distances[leaf], found.distances]),
+                k,
+            )
+            rows[leaf], distances[leaf] = best.rows, best.distances
+    return Neighbours(rows, distances)
 
 
 def _exact(points: Floats, k: int) -> Neighbours:

@@ -6,8 +6,9 @@ import numpy as np
 
 from audit.data.column import Codes, Column
 from audit.data.copies import connect
+from audit.data.declared import group_codes
 from audit.data.ids import may_name_subjects, stems
-from audit.data.task import group_codes
+from audit.data.overlap import same_numbering
 from audit.findings.answers import clearing, spelled
 from audit.findings.doubt import Guard, Suspicion
 from audit.findings.kind import DoubtKind
@@ -31,11 +32,18 @@ def repeated_subjects(view: TableView) -> Iterator[Suspicion]:
 
 def _repeats(column: Column, view: TableView) -> bool:
     subject = group_codes(column)
-    return bool(
-        len(column.distinct) >= LEAST_SUBJECTS
-        and np.bincount(subject).max() <= LARGEST_SUBJECT * len(subject)
-        and _share_torn(subject, view.patient) >= LEAST_SHARING
-    )
+    if len(column.distinct) < LEAST_SUBJECTS:
+        return False
+    if np.bincount(subject).max() > LARGEST_SUBJECT * len(subject):
+        return False
+    if len(view.tasks) == 1:
+        return _share_torn(subject, view.patient) >= LEAST_SHARING
+    train, test = view.tasks
+    tested = view.table.external
+    unlinked = ~np.isin(view.patient[tested], view.patient[~tested])
+    shared = np.isin(subject[tested], subject[~tested]) & unlinked
+    ours, theirs = (task.dataset.column(column.name) for task in view.tasks)
+    return bool(shared.mean() >= LEAST_SHARING) and same_numbering(train, test, ours, theirs)
 
 
 def _share_torn(subject: Codes, patient: Codes) -> float:

@@ -1,10 +1,10 @@
-"""`synthetic_rows`: rows on the line between two others of their class, as SMOTE makes them."""
+"""`synthetic_rows`: rows that were interpolated between two others, as SMOTE makes them."""
 
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from audit.data.column import Column, Floats, Mask
+from audit.data.column import Codes, Column, Floats, Mask, renumber
 from audit.findings.answers import clearing
 from audit.findings.doubt import Guard, Suspicion
 from audit.findings.kind import DoubtKind
@@ -20,30 +20,25 @@ _MOST_COLUMNS = 30
 _NEAR_ENDS, _FAR_ENDS = 4, 40
 _STRAIGHT = np.cos(0.03)
 _CHUNK = 1000
+_MOST_DECIMALS = 6
+_VARIED = 10
 
 
 def synthetic_rows(view: TableView) -> Iterator[Suspicion]:
     rows, table = view.distinct, view.table
-    columns = _finest([column.take(rows) for column in view.measurements])
-    if len(columns) < _LEAST_COLUMNS:
-        return
-    points = np.column_stack([_standardised(column.values) for column in columns])
-    y = table.y[rows]
-    sizes = np.bincount(y)
-    between = np.zeros(len(y), bool)
-    for label in np.flatnonzero(sizes > LEAST_ROWS):
-        between[y == label] = _between(points[y == label])
-    counts = np.bincount(y, between)
-    shares = counts / np.maximum(sizes, 1)
-    # Rows line up more often in a larger class, so a small one is no yardstick.
-    usual = shares[sizes >= np.sort(sizes)[-2:][0] / 2].min()
-    inflated = (counts >= LEAST_ROWS) & (shares >= max(LEAST_SHARE, TIMES_OTHERS * usual))
-    made = between & inflated[y]
+    columns = [column.take(rows) for column in view.measurements if not column.levels]
+    y = renumber(table.y[rows])
+    signs = {
+        "lie on the line between two other rows of their class": _between_by_class(columns, y),
+        "have more decimals than the rows of other classes": _finer(columns, y),
+    }
+    signs = {sign: _in_inflated_classes(marked, y) for sign, marked in signs.items()}
+    made = np.any([*signs.values()], axis=0)
     if made.any():
+        seen = " or ".join(sign for sign, marked in signs.items() if marked.any())
         yield Suspicion(
-            message=f"{made.sum():,} of the {len(y):,} distinct rows lie on the line between two "
-            "other rows of their class, as the rows that SMOTE makes do. A test row that was made "
-            "from training rows is easy to predict.",
+            message=f"{made.sum():,} of the {len(y):,} distinct rows {seen}, as the rows that "
+            "SMOTE makes do. A test row that was made from training rows is easy to predict.",
             question="Were rows added by oversampling before the table was saved?",
             guard=Guard(
                 "without the rows that look synthetic",
@@ -53,9 +48,55 @@ def synthetic_rows(view: TableView) -> Iterator[Suspicion]:
         )
 
 
+def _in_inflated_classes(marked: Mask, y: Codes) -> Mask:
+    """The marked rows of the classes that have far more of them than another."""
+    counts = np.bincount(y, marked)
+    shares = counts / np.bincount(y)
+    usual = shares[_large_classes(y)].min()
+    inflated = (counts >= LEAST_ROWS) & (shares >= max(LEAST_SHARE, TIMES_OTHERS * usual))
+    return np.asarray(marked & inflated[y])
+
+
+def _large_classes(y: Codes) -> Codes:
+    """Oversampling leaves the largest class alone, and fills others up to about its size."""
+    sizes = np.bincount(y)
+    return np.flatnonzero(sizes >= np.sort(sizes)[-2:][0] / 2)
+
+
+def _finer(columns: Sequence[Column], y: Codes) -> Mask:
+    """Rows with a rare value that has more decimals, and more digits, than a large class has."""
+    finer = np.zeros(len(y), bool)
+    for column in columns:
+        codes, decimals = renumber(column.values), _decimals(column.values)
+        size = np.abs(np.nan_to_num(column.values))
+        digits = decimals + np.floor(np.log10(size, where=size > 0, out=np.full(len(y), -np.inf)))
+        rare = np.bincount(codes)[codes] <= 2
+        for usual in (y == label for label in _large_classes(y)):
+            # A class with a handful of values, such as all zeros, says nothing of the precision.
+            if np.count_nonzero(np.bincount(codes[usual])) >= _VARIED:
+                finer |= rare & (decimals > decimals[usual].max()) & (digits > digits[usual].max())
+    return finer
+
+
+def _decimals(values: Floats) -> Codes:
+    """Up to `_MOST_DECIMALS`. The noise of single precision does not count."""
+    values = np.clip(values, -1e12, 1e12)
+    errors = (np.abs(values - values.round(places)) for places in range(_MOST_DECIMALS))
+    return np.asarray(np.sum([error > 2e-7 * np.abs(values) for error in errors], axis=0))
+
+
+def _between_by_class(columns: Sequence[Column], y: Codes) -> Mask:
+    between = np.zeros(len(y), bool)
+    if len(finest := _finest(columns)) >= _LEAST_COLUMNS:
+        points = np.column_stack([_standardised(column.values) for column in finest])
+        for label in np.flatnonzero(np.bincount(y) > LEAST_ROWS):
+            between[y == label] = _between(points[y == label])
+    return between
+
+
 def _finest(columns: Sequence[Column]) -> list[Column]:
     """Whole numbers may have been rounded off the line, so fractions are preferred."""
-    numbers = [c for c in columns if not c.levels and len(c.distinct) > 2]
+    numbers = [c for c in columns if len(c.distinct) > 2]
     fractions = [c for c in numbers if np.any(c.distinct % 1)]
     chosen = fractions if len(fractions) >= _LEAST_COLUMNS else numbers
     return sorted(chosen, key=lambda column: -len(column.distinct))[:_MOST_COLUMNS]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from audit.data.column import Column, renumber
-from audit.data.ids import name_words
+from audit.data.ids import name_words, never_ties
 from audit.findings.answers import clearing, spelled
 from audit.findings.doubt import Guard, Suspicion
 from audit.findings.giveaways import (
@@ -22,10 +22,13 @@ from audit.findings.strength import Labels
 from audit.findings.view import TableView
 from audit.text import listing
 
-DOMINANT = 0.95
-RIVAL = 0.85
+DOMINANT = 0.9
+TIMES_WORSE = 3
+"""A rival misorders fewer than this many times as many pairs: 0.85 is just too weak for 0.95."""
+TOGETHER = 0.95
 WEAK = 0.8
-LEAST_FOLLOW_UP = 0.65
+TELLING = 0.65
+_LEAST_ERROR = 0.01
 _MIRROR = 0.95
 _MOST_DOMINANT = 3
 _FOLLOW_UP_WORDS = {"time", "duration", "days", "since", "follow", "followup", "futime", "los"}
@@ -44,12 +47,7 @@ class _Columns:
 
 def target_leak(view: TableView) -> Iterator[Suspicion]:
     """What is detected makes one doubt, since one leak would hide what another's guard does."""
-    task = view.tasks[0]
-    suspects = {
-        task.dataset.column(name).name: why
-        for name, why in task.data.suspect.items()
-        if task.dataset.column(name).name in view.table.columns
-    }
+    suspects = {n: why for n, why in view.tasks[0].suspect.items() if n in view.table.columns}
     declared = {
         name: f"'{name}' is suspected: {why.rstrip('.')}." for name, why in suspects.items()
     }
@@ -85,10 +83,11 @@ def _quoted(names: Sequence[str]) -> str:
 def _signs(view: TableView, set_aside: Collection[str]) -> dict[str, str]:
     """A sentence for each feature in doubt. One that is set aside hides no other."""
     rows = view.distinct
-    labels = Labels(renumber(view.table.y[rows]), view.patient[rows])
-    patients = np.unique(np.column_stack([labels.y, labels.patient]), axis=0)[:, 0]
+    y = renumber(view.table.y[rows])
+    patients = np.unique(np.column_stack([y, view.table.patient[rows]]), axis=0)[:, 0]
     if np.sum(np.bincount(patients) >= LEAST_PATIENTS) < 2:
         return {}
+    labels = Labels(y, view.patient[rows])
     used = frozenset(view.table.columns)
     by_name = {n: c.take(rows) for n, c in view.columns.items() if n in used or n not in view.ids}
     strength = {name: labels.strength(column) for name, column in by_name.items()}
@@ -97,8 +96,12 @@ def _signs(view: TableView, set_aside: Collection[str]) -> dict[str, str]:
     for name in view.table.columns:
         column = by_name[name]
         sign = empty_by_class(column, labels) or filled_by_class(column, labels)
-        if not sign and strength[name] >= RIVAL:
+        if not sign and strength[name] >= WEAK:
             sign = determines_class(column, labels)
+        if not sign and strength[name] >= TELLING and (name in view.ids or never_ties(column)):
+            sign = (
+                f"'{name}' looks like an id, yet predicts the class (AUROC {strength[name]:.2f})."
+            )
         if sign:
             signs[name] = sign
     for hidden in dict.fromkeys([frozenset(), frozenset(set_aside) & used]):
@@ -110,8 +113,11 @@ def _signs(view: TableView, set_aside: Collection[str]) -> dict[str, str]:
 def _dominant(columns: _Columns, names: list[str]) -> dict[str, str]:
     """One column, or a few that mirror each other, far ahead of the rest."""
     strength = columns.strength
-    leaders = [name for name in names if strength[name] >= RIVAL]
-    if not 0 < len(leaders) <= _MOST_DOMINANT or strength[leaders[0]] < DOMINANT:
+    if not names or strength[names[0]] < DOMINANT:
+        return {}
+    rival = 1 - TIMES_WORSE * max(1 - strength[names[0]], _LEAST_ERROR)
+    leaders = [name for name in names if strength[name] > rival]
+    if len(leaders) > _MOST_DOMINANT:
         return {}
     first, *others = (columns.by_name[name] for name in leaders)
     if not all(_mirror(first, other) for other in others):
@@ -119,7 +125,7 @@ def _dominant(columns: _Columns, names: list[str]) -> dict[str, str]:
     rest = max((strength[name] for name in names if name not in leaders), default=0.5)
     return {
         name: f"'{name}' alone predicts the class with an AUROC of {strength[name]:.2f}, where "
-        f"unrelated columns reach {max(rest, 0.5):.2f}."
+        f"the next best has {max(rest, 0.5):.2f}."
         for name in leaders
         if name in columns.used
     }
@@ -138,7 +144,7 @@ def _follow_up(columns: _Columns, names: list[str]) -> dict[str, str]:
     strongest = next((name for name in names if name in columns.used), None)
     if strongest is None or not _FOLLOW_UP_WORDS & set(name_words(strongest)):
         return {}
-    if (auroc := columns.strength[strongest]) < LEAST_FOLLOW_UP:
+    if (auroc := columns.strength[strongest]) < TELLING:
         return {}
     return {
         strongest: f"'{strongest}' is the strongest predictor (AUROC {auroc:.2f}), and is named "
@@ -151,7 +157,7 @@ def _pair(columns: _Columns) -> dict[str, str]:
     strength = columns.strength
     weak = [columns.by_name[n] for n in strength if n in columns.used and strength[n] <= WEAK]
     pair = best_pair(weak, columns.labels) if len(columns.used) > 3 else None
-    if pair is None or pair.auroc < DOMINANT:
+    if pair is None or pair.auroc < TOGETHER:
         return {}
     sign = (
         f"{_quoted(pair.names)} together predict the class with an AUROC of {pair.auroc:.2f}, "

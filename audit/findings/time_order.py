@@ -11,6 +11,7 @@ from audit.findings.doubt import Guard, Suspicion
 from audit.findings.kind import DoubtKind
 from audit.findings.neighbours import ranks
 from audit.findings.view import TableView
+from audit.model.data import ROW_ORDER
 
 LEAST_CORRELATION = 0.4
 LEAST_COLUMNS = 3
@@ -74,7 +75,7 @@ def _row_order(view: TableView) -> Iterator[Suspicion]:
         "of each test row.",
         question="Were the rows recorded one after another, or in batches?",
         guard=Guard("when neighbouring rows stay together", order=order),
-        answers=("time: row order", clearing([TIME_ORDER.code])),
+        answers=(f"time: {ROW_ORDER}", clearing([TIME_ORDER.code])),
     )
 
 

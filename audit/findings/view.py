@@ -9,7 +9,6 @@ from audit.data.column import Codes, Column, stack
 from audit.data.dates import holds_dates, likely_times
 from audit.data.table import Table
 from audit.data.task import Task
-from audit.model.data import AnyOf
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,16 +39,13 @@ class TableView:
         return [c for c in self.features if c.name not in (*self.ids, *self.dates)]
 
 
-def view_of(tasks: Sequence[Task], table: Table, split: str, cleared: dict[str, str]) -> TableView:
+def view_of(tasks: Sequence[Task], table: Table, split: str) -> TableView:
     first = tasks[0]
-    target = first.data.target
-    targets = target.any_of if isinstance(target, AnyOf) else [str(target)]
-    apart = {first.dataset.column(name).name for name in targets}
     rows = table.row + np.where(table.external, first.dataset.rows, 0)
     in_file = {
         name: stack([task.dataset.column(name) for task in tasks]).take(rows)
         for name in first.dataset.names
-        if name not in apart and all(name in task.dataset.names for task in tasks)
+        if name not in first.target_names and all(name in task.dataset.names for task in tasks)
     }
     in_use = {
         name: Column(name, table.X[:, i], table.levels.get(name, ()))
@@ -66,5 +62,5 @@ def view_of(tasks: Sequence[Task], table: Table, split: str, cleared: dict[str, 
         ids=tuple(column.name for column in first.dataset.ids),
         patient=table.patient,
         distinct=np.unique(table.copy_of, return_index=True)[1],
-        cleared=cleared,
+        cleared=first.cleared,
     )

@@ -9,12 +9,41 @@ from audit.model.base import Count, Model, Number, Size, Sizes, Text, Texts, pro
 from audit.stats.printed import Printed
 
 SOURCES = ("dataset", "file", "private")
+ABOUT_ROWS = ("repeated_subjects", "near_copies", "synthetic_rows", "time_order")
+"""The doubts that `cleared` takes by their code. A column is cleared by its name."""
+ROW_ORDER = "row order"
+WHY = "<why>"
+"""Stands for the reason in the lines that a report offers."""
+_STEM_KEYS = {"stem_of", "stem of", "stem-of", "stem"}
 
 
 class AnyOf(Model):
     """Positive where any of these columns holds a positive value (1 by default)."""
 
     any_of: Texts = Field(min_length=1)
+
+
+class StemOf(Model):
+    """Rows belong together if this id is the same up to its last separator, as S01_1 and S01_2."""
+
+    stem_of: Text
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, given: Any) -> Any:
+        if isinstance(given, dict) and len(given) == 1 and set(given) <= _STEM_KEYS:
+            return {"stem_of": next(iter(given.values()))}
+        if isinstance(given, dict):
+            raise problem("Give a column's name, or {stem_of: name} for the stem of an id.")
+        return given
+
+
+class Dated(Model):
+    """A column of dates, with the way to read them."""
+
+    column: Text
+    day_first: bool | None = None
+    """Whether 03/04/2024 is 3 April. Needed only where every date can be read both ways."""
 
 
 class Described(Model):
@@ -28,6 +57,14 @@ class Described(Model):
     features: Count | None = None
     incomplete_rows: Count | None = None
     """Rows with a missing value, before any is dropped. 0 means 'no missing values'."""
+
+
+def _one_column(given: Any) -> Any:
+    if not isinstance(given, list | tuple):
+        return given
+    if len(given) != 1:
+        raise problem("Name one column. If it takes several, join them in a new column.")
+    return given[0]
 
 
 class Data(Model):
@@ -54,15 +91,15 @@ class Data(Model):
     """Number columns to one-hot encode. Text columns are by default."""
     encoding: Literal["one_hot", "ordinal"] | None = None
     """Of text columns. By default one-hot, and ordinal codes are tried before any accusation."""
-    groups: Text | None = None
-    """The column that says which rows belong to one patient."""
-    time: Text | None = None
-    """The column that orders the rows. Nothing then trains on the future."""
-    suspect: dict[str, Text] = {}
+    groups: Text | StemOf | None = None
+    """The column that says which rows belong to one patient, or the stem of an id."""
+    time: Text | Dated | None = None
+    """The column that orders the rows, or 'row order'. Nothing then trains on the future."""
+    suspect: dict[Text, Text] = {}
     """Columns that may give the outcome away, each with the reason. They are tested together."""
-    cleared: dict[str, Text] = {}
+    cleared: dict[Text, Text] = {}
     """Columns, or codes of findings about rows, that are no leak, each with the reason."""
-    missing_codes: dict[str, Texts] = {}
+    missing_codes: dict[Text, Texts] = {}
     """Values that stand for 'not recorded', each with the columns in which it does."""
     copies: bool | None = None
     """Whether equal rows are copies of one patient. By default the audit decides."""
@@ -74,6 +111,26 @@ class Data(Model):
     @classmethod
     def _derived_target(cls, given: Any) -> Any:
         return AnyOf.model_validate(given) if isinstance(given, dict) else given
+
+    @field_validator("groups", mode="before")
+    @classmethod
+    def _stem(cls, given: Any) -> Any:
+        return StemOf.model_validate(given) if isinstance(given, dict) else _one_column(given)
+
+    @field_validator("time", mode="before")
+    @classmethod
+    def _dated(cls, given: Any) -> Any:
+        return Dated.model_validate(given) if isinstance(given, dict) else _one_column(given)
+
+    @field_validator("suspect", "cleared", mode="before")
+    @classmethod
+    def _with_reasons(cls, given: Any) -> Any:
+        if isinstance(given, str | list | tuple):
+            raise problem("Give each name with its reason, as in {name: the reason}.")
+        for name, why in given.items() if isinstance(given, dict) else ():
+            if why is None or isinstance(why, bool) or str(why).strip() in ("", WHY):
+                raise problem(f"Give the reason for '{name}' in words. The report shows it.", name)
+        return given
 
     @model_validator(mode="after")
     def _complete(self) -> Self:

@@ -1,8 +1,11 @@
 import os
 
+import pandas as pd
 import pytest
 
 from audit.data.dataset import open_file
+from audit.data.table import load_table
+from audit.model.data import Data
 
 
 @pytest.fixture
@@ -13,6 +16,20 @@ def opened(tmp_path):
         return open_file(path, **options)
 
     return opened
+
+
+@pytest.fixture
+def load(tmp_path):
+    def load(frame, test=None, own=None, **keys):
+        """`own` holds the keys of the test file, where they are not those of the other."""
+        keys = {"target": "y"} | keys
+        pd.DataFrame(frame).to_csv(tmp_path / "a.csv", index=False)
+        if test is not None:
+            pd.DataFrame(test).to_csv(tmp_path / "b.csv", index=False)
+            test = Data(file="b.csv", **(own or keys))
+        return load_table(Data(file="a.csv", **keys), tmp_path, test_data=test)
+
+    return load
 
 
 @pytest.fixture(autouse=True)

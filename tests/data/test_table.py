@@ -18,19 +18,6 @@ def bundled(data, test=None):
     return load_table(Data(**data), Path(), test_data=test and Data(**test))
 
 
-@pytest.fixture
-def load(tmp_path):
-    def load(frame, test=None, **keys):
-        keys = {"target": "y"} | keys
-        pd.DataFrame(frame).to_csv(tmp_path / "a.csv", index=False)
-        if test is not None:
-            pd.DataFrame(test).to_csv(tmp_path / "b.csv", index=False)
-            test = Data(file="b.csv", **keys)
-        return load_table(Data(file="a.csv", **keys), tmp_path, test_data=test)
-
-    return load
-
-
 def patients(n=100, seed=0):
     rng = np.random.default_rng(seed)
     columns = {"a": rng.normal(size=n), "b": rng.normal(size=n), "c": rng.integers(0, 2, n)}

@@ -262,3 +262,15 @@ def test_copies_behind_an_excluded_column_are_found_and_the_column_is_named(tmp_
 def test_a_bare_file_gets_the_note_on_merged_negatives():
     report = inspect_file(bundled("datasets") / "statlog.csv", "cp", ["4"])
     assert any("'1' (20), '2' (42), '3' (79)" in note for note in report.notes)
+
+
+def test_zeros_for_gaps_are_found_and_the_offered_line_removes_them(tmp_path):
+    frame = (
+        clinic().rename(columns={"chol": "reading"}).assign(Insulin=lambda f: f["reading"] - 120)
+    )
+    frame.loc[:5, "reading"] = frame.loc[:140, "Insulin"] = 0
+    frame.to_csv(tmp_path / "a.csv", index=False)
+    (finding,) = inspect_file(tmp_path / "a.csv", "y").findings
+    assert finding.answers == ("missing_codes: {0: [reading, Insulin]}",)
+    data = {"file": str(tmp_path / "a.csv"), "target": "y"}
+    assert checked(data | {"missing_codes": {0: ["reading", "Insulin"]}}) == {}
