@@ -25,8 +25,9 @@ baseline: $(VENV)/.run  ## Accept today's quick results as the baseline
 test: $(VENV)/.dev
 	OMP_NUM_THREADS=1 $(BIN)/python $(PYTEST) $(ARGS)
 
+# Old libraries use what their own newest dependencies have deprecated, which is no fault here.
 test-floors: $(FLOORS)/.dev  ## The tests on the oldest versions that pyproject.toml allows
-	OMP_NUM_THREADS=1 $(FLOORS)/bin/python $(PYTEST) $(ARGS)
+	OMP_NUM_THREADS=1 $(FLOORS)/bin/python $(PYTEST) -W ignore::DeprecationWarning $(ARGS)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
