@@ -35,12 +35,14 @@ _UNIT = re.compile(
 )
 _INTEGER = re.compile(r" *[+-]?[0-9]+ *")
 _PADDING = re.compile(r"0+(?=\d)")
+_PLAIN_SIGNS = str.maketrans("−－．０１２３４５６７８９", "--.0123456789")
 _LONGEST_NUMBER = 60
 _EXACT_DIGITS = 15
 _MOST_LABELS = 20
 """More spellings than this, each starting with a number, are measurements."""
 _FRACTION = re.compile(r"[.,]\d")
 _MOST_FRACTIONS = 2
+_LEAST_CODES = 5
 
 
 def is_blank(text: str) -> bool:
@@ -54,7 +56,8 @@ def is_number(text: str) -> bool:
 def _number(text: str, mark: Mark) -> float | None:
     if len(text) <= _EXACT_DIGITS and text.isdecimal():  # The commonest cell, and so the quickest.
         return float(text)
-    text = text.replace("−", "-")
+    if not text.isascii():
+        text = text.translate(_PLAIN_SIGNS)
     if len(text) > _LONGEST_NUMBER or not _NUMBER[mark].fullmatch(text):
         return None
     if mark == "," and text.count(",") > 1:
@@ -169,7 +172,7 @@ class Cells:
             unfit = ([t for t in numbers if _number(t.strip(), mark) is None] for mark in _MARKS)
             cause = "has another decimal mark than the rest. Use one mark throughout."
             return self._doubt(min(unfit, key=len)[0], cause)
-        if not self._holds_numbers(numbers):
+        if not self._holds_numbers(numbers) or self._holds_codes(numbers):
             return None
         text = next(
             t for t, bare in zip(self.filled, self.bare, strict=True) if not is_number(bare)
@@ -190,6 +193,12 @@ class Cells:
             or len(measured) > max(_MOST_LABELS, len(self.filled) // 10)
             or sum(bool(_FRACTION.search(text)) for text in measured) > _MOST_FRACTIONS
         )
+
+    def _holds_codes(self, numbers: list[str]) -> bool:
+        """Tickets or wards: whole numbers among many codes, such as 'PC 17599' or 'D'."""
+        codes = [text for text in self.filled if text.strip()[0].isalpha() and text.isupper()]
+        many = len(codes) >= max(_LEAST_CODES, len(self.filled) / 10)
+        return many and all(text.strip().isdigit() for text in numbers)
 
     def _doubt(self, text: str, cause: str) -> str:
         line = self.lines[self.texts.index(text)]

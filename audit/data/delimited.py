@@ -27,7 +27,14 @@ def read_delimited(text: str, where: str) -> Grid:
     if re.search(r'\\"[^\n"]*\\"', text) and not re.search(rf'\\"[{delimiter}]"', text):
         text = text.replace('\\"', '""')
     quotes_codes = '"NA"' not in text and re.search(r'"[A-Z][A-Za-z]"', text) is not None
-    return Grid(limited(_lines(text, delimiter, where), where), delimiter, quotes_codes)
+    try:
+        lines = limited(_lines(text, delimiter, where), where)
+    except InputError:
+        if delimiter != "\t" or text.startswith('"'):
+            raise
+        # Tab-separated text need not quote its cells, and a quotation mark is then a character.
+        lines = limited(enumerate((line.split("\t") for line in text.split("\n")), 1), where)
+    return Grid(lines, delimiter, quotes_codes)
 
 
 def _delimiter(text: str) -> str:

@@ -34,7 +34,8 @@ def read_content(content: bytes, where: str, sheet: str | None = None) -> Grid |
         return binary.parse(content, where)
     if b"\0" in content and not content.startswith((b"\xff\xfe", b"\xfe\xff")):
         raise InputError(
-            f"{where}: A binary file, in no format that the audit reads. Save the table as CSV."
+            f"{where}: The file holds NUL bytes, so it is not text, and it is in no binary "
+            "format that the audit reads. Save the table as CSV."
         )
     text = decode(content, where).replace(grid.UNSAVED, "")
     return read_arff(text, where) if is_arff(text) else read_delimited(text, where)

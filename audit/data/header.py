@@ -166,8 +166,9 @@ def _headed(lines: list[Line], start: int) -> Layout:
 
 
 def _is_subheader(lines: list[Line]) -> bool:
-    """Units or second names: text above most of the columns of numbers, and no value at all."""
+    """Units or second names: text above columns of numbers, and no value at all."""
     if len(lines) < 2 or _numbers(lines[0][1]):
         return False
     fits = _fits(lines)
-    return fits.count(_Fit.TEXT_OVER_NUMBERS) >= 2 and _Fit.KNOWN_LABEL not in fits
+    units = fits.count(_Fit.TEXT_OVER_NUMBERS)
+    return units >= min(2, len(filled(lines[0][1]))) and _Fit.KNOWN_LABEL not in fits

@@ -102,6 +102,8 @@ def read_document(path: Path) -> Document:
         raise InputError(f"{path}: larger than the limit of {MAX_BYTES:,} bytes.")
     # Under '%YAML 1.1', yes and no would be truth values, and 1:30 a number.
     text = re.sub(r"(?m)^%YAML[ \t].*", "", decode(raw, str(path)))
+    # Text that was copied from a web page is indented with no-break spaces.
+    text = re.sub(r"(?m)(?:^|(?<=[:,-]))[ \xa0]+", lambda gap: " " * len(gap[0]), text)
     try:
         _limit_depth(text, path)
         root = YAML(typ="safe", pure=True).compose(text)

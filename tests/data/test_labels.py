@@ -68,6 +68,13 @@ def test_na_is_a_label_in_a_categorical_column_of_text(table, cells, rows):
     assert len(choose(Data(file="t", target="y", categorical=["a"]), table(cells * 2)).rows) == rows
 
 
+@pytest.mark.parametrize(
+    ("words", "doubted"), [("A B C7 D E", False), ("ND LOW", True), ("lost low high ill off", True)]
+)
+def test_whole_numbers_among_many_codes_are_codes(table, words, doubted):
+    assert bool(table([*range(30), *words.split()]).column("a").doubt) == doubted
+
+
 def test_two_files_keep_their_codes_apart(table):
     both = stack([table(["AA", "Aa", "aa"] * 3).column("a"), table(["aa", "aa"]).column("a")])
     assert [both.label(value) for value in both.values[-5:]] == ["AA", "Aa", "aa", "aa", "aa"]

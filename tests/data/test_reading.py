@@ -60,6 +60,8 @@ SAVED = {
     "error cell": CLEAN.replace(",,", ",#DIV/0!,"),
     "line of units": CLEAN.replace("ill\n", "ill\nyears,mm,,\n"),
     "placeholders above the names": "X1,X2,X3,Y\n" + CLEAN,
+    "one unit": CLEAN.replace("ill\n", "ill\n,mm,,\n"),
+    "full-width digits": CLEAN.replace("2.3", "２．３"),
     "numpy": "# " + CLEAN.replace(",,", ",nan,").replace(",", " "),
     "arff": "% Ward 3\n@RELATION w\n@attribute age real\n@attribute 'peak' real\n"
     "@attribute drug string\n@attribute ill{no,yes}\n@data\n"
@@ -112,6 +114,10 @@ def test_numbers_are_read_in_the_files_own_notation(read, text, numbers):
     assert read(text)["a"].tolist() == numbers
 
 
+def test_a_quotation_mark_in_unquoted_tab_separated_text_is_a_character(read):
+    assert read('said\ty\n"Hi" there\t1\n"no\t0\n')["said"].tolist() == ['"Hi" there', '"no']
+
+
 def test_long_ids_stay_apart(read):
     assert read("a,b\n90071992547409921,1\n90071992547409922,2\n")["a"].nunique() == 2
 
@@ -135,7 +141,7 @@ def test_columns_may_be_named_by_numbers(read):
         (CLEAN.replace("None", '"None'), ":2: .*quotation marks"),
         (CLEAN.replace("peak", "age"), ":1: Two columns are named 'age'"),
         ("63,x,145\n67,1,160\n", ":1: .*header or a row.*--no-header"),
-        (b"\x89HDF\0\0", "A binary file"),
+        (b"\x89HDF\0\0", "NUL bytes"),
         (gzip.compress(CLEAN.encode())[:-12], "damaged"),
         (zipped({"train.csv": CLEAN, "test.csv": CLEAN}), "An archive of 2 files"),
         (b"\xef\xbb\xbf", "empty"),
