@@ -35,7 +35,8 @@ _UNIT = re.compile(
 )
 _INTEGER = re.compile(r" *[+-]?[0-9]+ *")
 _PADDING = re.compile(r"0+(?=\d)")
-_PLAIN_SIGNS = str.maketrans("−－．０１２３４５６７８９", "--.0123456789")
+_PLAIN_SIGNS = {ord("−"): "-"} | {ord(sign) + 0xFEE0: sign for sign in "-.0123456789"}
+"""For the minus sign, and the full-width forms that East Asian keyboards type."""
 _LONGEST_NUMBER = 60
 _EXACT_DIGITS = 15
 _MOST_LABELS = 20

@@ -61,7 +61,7 @@ SAVED = {
     "line of units": CLEAN.replace("ill\n", "ill\nyears,mm,,\n"),
     "placeholders above the names": "X1,X2,X3,Y\n" + CLEAN,
     "one unit": CLEAN.replace("ill\n", "ill\n,mm,,\n"),
-    "full-width digits": CLEAN.replace("2.3", "２．３"),
+    "full-width digits": CLEAN.replace("2.3", "\uff12\uff0e\uff13"),
     "numpy": "# " + CLEAN.replace(",,", ",nan,").replace(",", " "),
     "arff": "% Ward 3\n@RELATION w\n@attribute age real\n@attribute 'peak' real\n"
     "@attribute drug string\n@attribute ill{no,yes}\n@data\n"
