@@ -119,7 +119,7 @@ def _open(
 
 
 def _card(name: str, folder: Path) -> tuple[Card, Path | None]:
-    if name.endswith((".yaml", ".yml")):
+    if name.casefold().endswith((".yaml", ".yml")):
         return read_card(folder / name), (folder / name).parent
     cards = bundled_cards()
     if name not in cards:
