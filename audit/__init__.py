@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from audit.api.files import draft_claims, fetch, list_names, schema
     from audit.api.gating import check_gate, run_gate
     from audit.api.instant import check_data, check_scores, compare
+    from audit.api.own_model import assert_holds, check_model
     from audit.api.rerun import check, dry_run, run, validate, write_report
     from audit.engine.options import Options
     from audit.errors import DataUnavailable, InputError
@@ -21,6 +22,7 @@ _NAMES_BY_MODULE = {
     "audit.api.files": ("draft_claims", "fetch", "list_names", "schema"),
     "audit.api.gating": ("check_gate", "run_gate"),
     "audit.api.instant": ("check_data", "check_scores", "compare"),
+    "audit.api.own_model": ("assert_holds", "check_model"),
     "audit.api.rerun": ("check", "dry_run", "run", "validate", "write_report"),
     "audit.engine.options": ("Options",),
     "audit.errors": ("DataUnavailable", "InputError"),
@@ -34,9 +36,11 @@ __all__ = [
     "Options",
     "PaperResult",
     "Result",
+    "assert_holds",
     "check",
     "check_data",
     "check_gate",
+    "check_model",
     "check_scores",
     "compare",
     "draft_claims",

@@ -13,9 +13,9 @@ data:
 protocol: {split: kfold, folds: 10, repeats: 10}
 methods:
   plane:
-    steps: [StandardScaler, LogisticRegression]
+    steps: [StandardScaler, LogisticRegression: {C: 1000000}]
     assumed:
-      - what: Logistic regression finds the plane, and the score is the mean of ten repeats.
-        why: The authors used a linear programme and repeated 10-fold cross-validation.
+      - what: Logistic regression with no penalty finds the plane. The score is a mean of ten repeats.
+        why: The authors used a linear programme, which has no penalty, and repeated 10-fold cross-validation.
 claims:
   - {id: headline, method: plane, scores: {accuracy: 97.5%}}

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from audit.api.arguments import names
 from audit.claimfile.locate import Source, claim_files_in, load_papers
+from audit.claimfile.study import make_studies
 from audit.engine.cache import fingerprint, library_versions
 from audit.engine.export import out_of_fold
 from audit.engine.options import Options
@@ -60,7 +61,7 @@ def check(source: Source, options: Options = DEFAULTS) -> PaperResult:
         for claim in paper.claims:
             print(claim.id, claim.verdict, claim.reason)
 
-    A claim's `scores` hold each printed value beside its leak-free `estimate`, and the paper's
+    A claim's `scores` hold each printed value beside its `estimate`, and the paper's
     `findings` say what is wrong with the data. Hand the result to `write_report` for the report,
     or to `check_gate` for a pass or a failure.
     """
@@ -91,7 +92,7 @@ def dry_run(
     """
     studies = Request(sources, options, names(claims)).studies()
     with closing(Runner(options)) as runner:
-        return {study.paper.file.id: runner.cost(judge_paper(study)) for study in studies}
+        return {study.id: runner.cost(judge_paper(study)) for study in studies}
 
 
 def write_report(result: Result | PaperResult, folder: Source) -> Path:
@@ -117,16 +118,13 @@ class Request:
     """A baseline's, by paper and claim. The smaller of a claim's two margins judges it."""
 
     def studies(self) -> list[Study]:
-        papers = load_papers(self.sources)
-        if unknown := set(self.options.data) - {paper.file.id for paper in papers}:
-            raise InputError(f"--data names '{min(unknown)}', which is not a paper of this run.")
-        return [Study(paper, self.options, self.claims) for paper in papers]
+        return make_studies(load_papers(self.sources), self.options, self.claims, self.margins)
 
     def run(self, out: Path | None, export: bool, progress: Progress | None) -> Result:
         if export and out is None:
             raise InputError("--export writes into the report's folder. Give --out too.")
         studies = sorted(self.studies(), key=lambda study: study.effort)
-        ids = tuple(study.paper.file.id for study in studies)
+        ids = tuple(study.id for study in studies)
         if out:
             check_report(out, ids if export else ())
         provenance = self._provenance()
@@ -135,7 +133,7 @@ class Request:
         with closing(Runner(self.options)) as runner:
             for name, study in zip(ids, studies, strict=True):
                 paper = runner.run(judge_paper(study), progress and partial(progress, name))
-                papers.append(paper.model_copy(update={"forests": runner.forests}))
+                papers.append(paper)
                 if export:
                     exports |= export_files(name, runner.resume(out_of_fold(study.chosen)))
                 pending = ids[len(papers) :]

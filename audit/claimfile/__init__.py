@@ -1,0 +1,1 @@
+"""From a claim file to a study."""

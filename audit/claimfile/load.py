@@ -3,15 +3,24 @@
 from pathlib import Path
 from typing import Any
 
+from audit.claimfile.paper import Paper, Setting
 from audit.errors import suggestion
 from audit.model.data import SOURCES, SPLIT_KEYS
 from audit.model.document import Document, Location, read_document
-from audit.model.paper import AS_STATED, ClaimFile, Paper, Sections, Setting
+from audit.model.paper import AS_STATED, ClaimFile, Sections
 
 _SECTIONS = tuple(Sections.model_fields)
 # Naming one of a set of alternatives in an override replaces whichever stood before.
 _ALTERNATIVES = (SOURCES, ("test_rows", "test_share"), ("steps", "extends", "unavailable"))
-_INHERITED_BY_TEST_DATA = ("target", "positive", "missing", "features", "exclude", "categorical")
+_INHERITED_BY_TEST_DATA = (
+    "target",
+    "positive",
+    "missing",
+    "features",
+    "exclude",
+    "categorical",
+    "missing_codes",
+)
 
 
 def load_paper(path: Path) -> Paper:

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from audit.claimfile.load import load_paper
+from audit.claimfile.paper import Paper
 from audit.errors import InputError, suggestion
 from audit.model.document import MAX_BYTES, read_document
-from audit.model.paper import Paper
 from audit.paths import bundled
 
 Source = str | Path

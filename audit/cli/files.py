@@ -43,7 +43,7 @@ def validate(
     supplied = flags.supplied_files(data)
     options = audit.Options(data=supplied, data_dir=data_dir, allow_download=allow_download)
     for study in audit.validate(*sources or (), options=options):
-        show(f"{study.paper.document.path}: valid ({len(study.claims)} claims)")
+        show(f"{study.origin}: valid ({len(study.claims)} claims)")
         for absent in dict.fromkeys(case.source.absent for case in study.chosen):
             if absent:
                 show(f"  Not checked against its data. {absent}")

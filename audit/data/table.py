@@ -1,6 +1,6 @@
 """The rows that a claim is about, as arrays."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -65,6 +65,10 @@ class Table:
         """These rows, by position or mask. Codes keep their meaning."""
         arrays = {name: getattr(self, name) for name in _BY_ROW}
         return replace(self, **{name: a[rows] for name, a in arrays.items() if a is not None})
+
+    def without(self, columns: Collection[str]) -> "Table":
+        kept = [i for i, name in enumerate(self.columns) if name not in columns]
+        return replace(self, X=self.X[:, kept], columns=tuple(self.columns[i] for i in kept))
 
     def column(self, name: str) -> int:
         return find_name(name, self.columns, f"the features of {self.name}")

@@ -5,6 +5,7 @@ import io
 import os
 import platform
 import tempfile
+import warnings
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -12,10 +13,12 @@ from pathlib import Path
 import numpy as np
 
 from audit.engine.outcome import Facts, Outcome
-from audit.errors import InputError
 
-_LIBRARIES = ("numpy", "scipy", "scikit-learn", "imbalanced-learn", "numba", "optuna")
-_COMPUTING_CODE = ("engine/**/*.py", "methods/**/*.py", "stats/*.py", "splits.py")
+_LIBRARIES = ("numpy", "scipy", "scikit-learn", "imbalanced-learn", "numba", "optuna", "pandas")
+_ABOVE_THE_JOBS = (
+    "api", "arithmetic", "claimfile", "cli", "draft", "findings", "gate", "judge", "report",
+)  # fmt: skip
+"""No job can import these. All other code counts, so a new module is covered unasked."""
 _CHECKSUM_BYTES = 32
 
 
@@ -26,9 +29,11 @@ def library_versions() -> dict[str, str]:
 
 @cache
 def code_digest() -> str:
-    package = Path(__file__).parent.parent
-    files = sorted(file for pattern in _COMPUTING_CODE for file in package.glob(pattern))
-    return hashlib.sha256("".join(f.read_text("utf-8") for f in files).encode()).hexdigest()
+    package, digest = Path(__file__).parent.parent, hashlib.sha256()
+    for file in sorted(package.rglob("*.py")):
+        if file.relative_to(package).parts[0].removesuffix(".py") not in _ABOVE_THE_JOBS:
+            digest.update(file.read_text("utf-8").encode())
+    return digest.hexdigest()
 
 
 def fingerprint() -> str:
@@ -41,13 +46,7 @@ class Cache:
 
     def __init__(self, root: Path, reference: bool) -> None:
         self.folder = root / "folds" / f"{fingerprint()}{'-reference' if reference else ''}"
-        try:
-            self.folder.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise InputError(
-                f"The cache at {root} can't be written: {error.strerror}. "
-                "Set AUDIT_CACHE_DIR to another folder, or pass --no-cache."
-            ) from None
+        self._writable = True
 
     def get(self, key: str) -> Outcome | None:
         """None if the entry is missing or damaged."""
@@ -64,10 +63,25 @@ class Cache:
         return Outcome(Facts.model_validate_json(facts), arrays)
 
     def put(self, key: str, outcome: Outcome) -> None:
+        """A cache that can't be written costs only speed."""
+        if not self._writable:
+            return
+        try:
+            self._write(key, outcome)
+        except OSError as error:
+            self._writable = False
+            warnings.warn(
+                f"The cache at {self.folder.parent} can't be written ({error.strerror}), so the "
+                "next run will be no faster. Set AUDIT_CACHE_DIR to another folder.",
+                stacklevel=1,
+            )
+
+    def _write(self, key: str, outcome: Outcome) -> None:
         archive = io.BytesIO()
         archive.write(f"{' '.join(outcome.arrays)}\n{outcome.facts.model_dump_json()}\n".encode())
         for array in outcome.arrays.values():
             np.save(archive, array, allow_pickle=False)
+        self.folder.mkdir(parents=True, exist_ok=True)
         # A rename is atomic, so neither a kill nor a second run can leave half an entry.
         handle, temporary = tempfile.mkstemp(dir=self.folder, suffix=".part")
         with os.fdopen(handle, "wb") as file:

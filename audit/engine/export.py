@@ -22,11 +22,12 @@ def out_of_fold(cases: Sequence[Case]) -> Plan[list[OutOfFold]]:
     """Once for each method on each table. A method that failed has none."""
     wanted: dict[object, tuple[Case, Design, Recipe]] = {}
     for case in cases:
-        if case.claim.kind in ("scores", "ranking") and not case.obstacle:
-            beside = baselines(case.recipes[0].repeats) if case.claim.kind == "scores" else ()
+        if (case.claim.scores or case.claim.ranking) and case.recipes and not case.obstacle:
             for design in case.source.designs:
-                for recipe in (*case.recipes, *beside):
-                    wanted.setdefault((case.setting, design, recipe.name), (case, design, recipe))
+                beside = baselines(design.target, case.recipes[0].repeats)
+                for recipe in (*case.recipes, *(beside if case.claim.scores else ())):
+                    key = (case.claim.experiment, case.reading, design, recipe.name)
+                    wanted.setdefault(key, (case, design, recipe))
 
     def one(case: Case, design: Design, recipe: Recipe) -> Plan[OutOfFold]:
         try:

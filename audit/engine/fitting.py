@@ -1,34 +1,38 @@
-"""Fit a chain of steps on one split. Chains with the same first steps share those fits."""
+"""Fit a method's steps on one split. Methods with the same first steps share those fits."""
 
 from dataclasses import dataclass, replace
+from math import prod
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from audit.engine.outcome import Facts, Outcome
 from audit.engine.rows import Rows
-from audit.learners.building import build
-from audit.learners.chain import Training, apply, fit_last, fit_through, is_sampler
+from audit.learners.base import Input, Learner, Learners
+from audit.learners.chain import after_resampling, bind, fit_transform
 from audit.learners.encoding import CategoryEncoder
-from audit.learners.steps import Step, Steps
+from audit.learners.parts import is_sampler
 from audit.methods.forest import forest_mode
 from audit.splits import Split, derive_seed
-from audit.stats.arrays import Floats
+from audit.splits.inner import KnownRows
 from audit.stats.predictions import Predictions
+from audit.targets.classes import positions
 
-_SHARED_BYTES = 200_000_000
+_SHARED_CELLS = 25_000_000
 
 
 @dataclass(frozen=True, eq=False)
 class Stage:
     """A split after some of the steps. The test rows' labels are not in it."""
 
-    training: Training
-    test: Floats
+    training: KnownRows
+    test: Any
     columns: tuple[str, ...] | None
     """None once a step has mixed them."""
     facts: Facts
     step: Any = None
+    """The last of those steps, fitted."""
 
 
 class Fitter:
@@ -39,55 +43,110 @@ class Fitter:
         self.reference = reference
         self.siblings: dict[object, Fitter] = {}
         """Fitters of other kinds on the same rows, which live as long as this one."""
-        self._stages: dict[str, Stage] = {}
-        self._bytes = 0
+        self._stages: dict[object, Stage] = {}
+        self._cells = 0
 
-    def through(self, split: Split, steps: Steps) -> Stage:
-        """The split after these transformers and samplers."""
-        key = f"{split.digest}{steps!r}"
+    def through(self, split: Split, method: Learners, steps: int) -> Stage:
+        """The split after that many of the method's transformers and samplers."""
+        form = method[0].input
+        key = (split.digest, form, *(learner.fingerprint for learner in method[:steps]))
         if stage := self._stages.get(key):
             return stage
         if steps:
-            before = self.through(split, steps[:-1])
-            stage = self.advance(split, before, steps[-1], len(steps) - 1)
+            before = self.through(split, method, steps - 1)
+            stage = self.advance(split, before, method[steps - 1], steps - 1)
         else:
-            stage = self._start(split)
-        if self._bytes < _SHARED_BYTES:
-            self._bytes += stage.training.X.nbytes + stage.test.nbytes
+            stage = self._start(split, form)
+        if self._cells < _SHARED_CELLS:
+            self._cells += prod(stage.training.X.shape) + prod(stage.test.shape)
             self._stages[key] = stage
         return stage
 
-    def advance(self, split: Split, before: Stage, step: Step, position: int) -> Stage:
-        estimator = build(step, derive_seed(split.seed, position))
+    def advance(self, split: Split, before: Stage, learner: Learner, position: int) -> Stage:
+        step, X, y = self._ready(split, before, learner, position)
+        training, test = before.training, before.test
         with forest_mode(self.reference) as forests:
-            stage = _transformed(before, estimator)
-        return replace(stage, facts=_learned(before.facts, estimator, forests, stage.columns))
+            if is_sampler(step):
+                training = self._resampled(step, learner, training, X, y)
+            else:
+                training = replace(training, X=fit_transform(step, X, y))
+                test = step.transform(learner.accept(test))
+        columns = _columns_after(step, before.columns, training.X.shape[-1])
+        return Stage(training, test, columns, _learned(before.facts, step, forests, columns), step)
 
-    def fit(self, split: Split, steps: Steps) -> Stage:
+    def fit(self, split: Split, method: Learners) -> Stage:
         """The stage that the last step was fitted on, with that step."""
-        stage = self.through(split, steps[:-1])
-        model = build(steps[-1], derive_seed(split.seed, len(steps) - 1))
+        stage = self.through(split, method, len(method) - 1)
+        model, X, y = self._ready(split, stage, method[-1], len(method) - 1)
         with forest_mode(self.reference) as forests:
-            fit_last(model, stage.training)
+            model.fit(X, y)
         return replace(stage, step=model, facts=_learned(stage.facts, model, forests, None))
 
-    def predict(self, split: Split, steps: Steps, scores: bool = True) -> Outcome:
-        stage = self.fit(split, steps)
-        label = np.asarray(stage.step.predict(stage.test.copy())).astype(np.int32).ravel()
-        scored = _scores(stage.step, stage.test, self.rows.n_classes) if scores else {}
-        return Outcome(stage.facts, {"label": label, **scored})
+    def predict(self, split: Split, method: Learners, scores: bool = True) -> Outcome:
+        stage, last = self.fit(split, method), method[-1]
+        labels = self._labels(last, stage.training)
+        found = self.rows.target.responses(stage.step, last.accept(stage.test), labels, scores)
+        return Outcome(stage.facts, found)
 
-    def _start(self, split: Split) -> Stage:
-        rows = self.rows
-        training = Training(rows.X[split.train], rows.y[split.train], rows.patient[split.train])
-        stage = Stage(training, rows.X[split.test], rows.columns, Facts())
-        return _transformed(stage, CategoryEncoder(rows.categorical)) if rows.categorical else stage
+    def _labels(self, learner: Learner, training: KnownRows) -> NDArray[Any]:
+        return learner.labels(self.rows.target, training.y)
+
+    def _ready(
+        self, split: Split, stage: Stage, learner: Learner, position: int
+    ) -> tuple[Any, Any, Any]:
+        """A fresh estimator that knows its rows, with the X and y to fit it on."""
+        training = stage.training
+        estimator = learner.build(derive_seed(split.seed, position), self.rows.target)
+        bind(estimator, training)
+        X = learner.accept(training.X)
+        return estimator, X, learner.answers(self._labels(learner, training)[training.y], X)
+
+    def _resampled(
+        self, sampler: Any, learner: Learner, before: KnownRows, X: Any, y: Any
+    ) -> KnownRows:
+        try:
+            X, y = sampler.fit_resample(X, y)
+        except ValueError as error:
+            raise ValueError(_why_not(sampler, before, error)) from None
+        classes = positions(y, self._labels(learner, before))
+        return KnownRows(X, classes, after_resampling(sampler, before, X))
+
+    def _start(self, split: Split, form: Input) -> Stage:
+        rows, columns = self.rows, self.rows.columns
+        if form == "frame":
+            train, test = rows.frame(split.train), rows.frame(split.test)
+        else:
+            train, test = rows.X[split.train], rows.X[split.test]
+        if form != "frame" and rows.categorical:
+            encoder = CategoryEncoder(rows.categorical).fit(train)
+            train, test = encoder.transform(train), encoder.transform(test)
+            columns = tuple(encoder.get_feature_names_out(columns))
+        if form == "numbers":
+            train = _keeping_whole_numbers(train, columns, {*rows.integers, *rows.levels})
+        known = KnownRows(train, rows.y[split.train], rows.dependence.take(split.train))
+        return Stage(known, test, columns, Facts())
 
 
-def _transformed(before: Stage, step: Any) -> Stage:
-    training = fit_through(step, before.training)
-    columns = _columns_after(step, before.columns, training.X.shape[1])
-    return Stage(training, apply(step, before.test), columns, before.facts, step)
+def _keeping_whole_numbers(X: Any, columns: tuple[str, ...], whole: set[str]) -> Any:
+    import pandas as pd  # Slow to import, and most methods need none of it.
+
+    complete = ~np.isnan(X).any(axis=0)
+    types = {j: int for j, name in enumerate(columns) if name in whole and complete[j]}
+    return pd.DataFrame(X).astype(types) if types else X
+
+
+def _why_not(sampler: Any, rows: KnownRows, error: ValueError) -> str:
+    name, counts = type(sampler).__name__, np.bincount(rows.y)
+    smallest = int(counts[counts > 0].min())
+    inner = getattr(sampler, "smote_", sampler)
+    for setting in ("k_neighbors", "n_neighbors"):
+        neighbours = getattr(inner, setting, None)
+        if isinstance(neighbours, int) and neighbours >= smallest:
+            return (
+                f"{name} has {setting} = {neighbours}, but the smallest class has only {smallest} "
+                f"rows in a training set. Set {setting} below that."
+            )
+    return f"{name}: {error}"
 
 
 def _columns_after(
@@ -97,52 +156,28 @@ def _columns_after(
         return columns
     if hasattr(step, "get_support"):
         return tuple(name for name, kept in zip(columns, step.get_support(), strict=True) if kept)
-    if not hasattr(step, "get_feature_names_out"):
+    given = getattr(step, "feature_names_in_", [f"x{i}" for i in range(len(columns))])
+    places = dict(zip(given, columns, strict=False))
+    try:
+        names = step.get_feature_names_out(list(places))
+    except (AttributeError, ValueError):  # It, or a part of it, doesn't name its output.
         return None
-    places = {f"x{i}": name for i, name in enumerate(columns)}
-    names = step.get_feature_names_out(list(places))
     return tuple(places.get(name, name) for name in names) if len(names) == width else None
 
 
 def _learned(facts: Facts, step: Any, forests: set[str], columns: tuple[str, ...] | None) -> Facts:
-    scores = getattr(step, "validation_scores_", None)
-    own = (
-        {k: tuple(filter(np.isfinite, v)) for k, v in scores.items()}
-        if isinstance(scores, dict)
-        else {}
-    )
+    validation = dict(facts.validation)
+    if isinstance(scores := getattr(step, "validation_scores_", None), dict):
+        validation |= {name: tuple(filter(np.isfinite, seen)) for name, seen in scores.items()}
     selects = columns is not None and hasattr(step, "get_support")
     return Facts(
         forests=facts.forests | forests,
         selected=columns if selects else facts.selected,
-        validation={**facts.validation, **own},
+        validation=validation,
     )
-
-
-def _scores(model: Any, X: Floats, n_classes: int) -> dict[str, Any]:
-    """For every class, also for one that the training rows lacked."""
-
-    def for_every_class(values: Floats, absent: float) -> Floats:
-        if not np.isfinite(values).all():
-            raise ValueError(f"{type(model).__name__} gave scores that are not finite.")
-        full = np.full((len(X), n_classes), absent)
-        full[:, np.asarray(model.classes_, dtype=int)] = values
-        return full
-
-    if hasattr(model, "predict_proba"):
-        return {"probability": for_every_class(model.predict_proba(X.copy()), 0.0)}
-    if not hasattr(model, "decision_function"):
-        return {}
-    decision = model.decision_function(X.copy())
-    if decision.ndim == 1:
-        decision = np.column_stack([-decision, decision])
-    return {"decision": for_every_class(decision, decision.min() - 1)}
 
 
 def predictions(rows: Rows, split: Split, outcome: Outcome) -> Predictions:
     """A fit's answers beside the truth."""
-    label, probability = outcome.arrays["label"], outcome.arrays.get("probability")
-    score = outcome.arrays.get("decision", probability)
-    if score is None:
-        score = np.eye(rows.n_classes)[label]
-    return Predictions(rows.y[split.test], label, score, probability, rows.patient[split.test])
+    patient = rows.dependence.patient[split.test]
+    return rows.target.predictions(rows.y[split.test], dict(outcome.arrays), patient)

@@ -10,27 +10,32 @@ import numpy as np
 
 from audit.engine.fitting import Fitter, predictions
 from audit.engine.outcome import Facts, Outcome
-from audit.engine.recipe import Tuning, fits_of
+from audit.engine.recipe import Tuning
 from audit.engine.rows import Rows
 from audit.engine.search import Trial, search
-from audit.learners.registry import plug_in_fingerprint
-from audit.learners.steps import Steps, walk, with_settings
-from audit.splits import Split, derive_seed, k_fold
+from audit.learners.base import Learners, fits_of
+from audit.learners.named import named
+from audit.learners.steps import with_settings
+from audit.splits import Split, derive_seed
 from audit.stats.folds import score_of_folds
-from audit.stats.metrics import metric
+from audit.stats.metrics import METRICS
 
 
 @dataclass(frozen=True, eq=False)
 class Job(ABC):
     rows: Rows
     split: Split
-    steps: Steps
+    method: Learners
 
     @cached_property
     def key(self) -> str:
-        code = [plug_in_fingerprint(step.name) for step in walk(self.steps)]
-        what = (type(self).__name__, self.rows.digest, self.split.digest, self.steps, code)
-        return hashlib.sha256(repr((*what, self.details())).encode()).hexdigest()
+        steps = [learner.fingerprint for learner in self.method]
+        what = (type(self).__name__, self.rows.digest, self.split.digest, steps, self.details())
+        return hashlib.sha256(repr(what).encode()).hexdigest()
+
+    @property
+    def cacheable(self) -> bool:
+        return all(learner.cacheable for learner in self.method)
 
     def details(self) -> object:
         """Whatever else the outcome depends on."""
@@ -38,23 +43,18 @@ class Job(ABC):
 
     @property
     def fits(self) -> int:
-        return fits_of(self.steps)
+        return fits_of(self.method)
 
     @abstractmethod
     def run(self, fitter: Fitter) -> Outcome: ...
-
-
-def _keep_patients_apart(rows: Rows, split: Split) -> None:
-    if np.isin(rows.patient[split.test], rows.patient[split.train]).any():
-        raise RuntimeError("A patient is on both sides of a split.")
 
 
 class Fit(Job):
     """Train on the split's training rows and answer for its test rows."""
 
     def run(self, fitter: Fitter) -> Outcome:
-        _keep_patients_apart(self.rows, self.split)
-        return fitter.predict(self.split, self.steps)
+        self.rows.dependence.guard(self.split)
+        return fitter.predict(self.split, self.method)
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +64,11 @@ class Search(Job):
     tuning: Tuning
 
     def details(self) -> object:
-        return self.tuning.identity
+        return self.tuning.fingerprint
+
+    @property
+    def cacheable(self) -> bool:
+        return super().cacheable and all(step.cacheable for step in self.tuning.candidates)
 
     @property
     def fits(self) -> int:
@@ -73,8 +77,11 @@ class Search(Job):
     def validation_splits(self) -> list[Split]:
         tune, train = self.tuning.tune, self.split.train
         seed = derive_seed(self.split.seed, "inner")
-        inner = k_fold(self.rows.y[train], self.rows.patient[train], tune.folds, seed)
-        if tune.validation == "single_cv":
+        dependence = self.rows.dependence.take(train)
+        inner = dependence.folds(self.rows.y[train], tune.folds, seed)
+        if dependence.time is not None:
+            inner.reverse()  # A holdout then validates on the latest period.
+        elif tune.validation == "single_cv":
             aside = [split.test for split in (*inner[1:], inner[0])]
             inner = [
                 Split(np.setdiff1d(split.train, rows), split.test, split.seed)
@@ -85,17 +92,19 @@ class Search(Job):
 
     def run(self, fitter: Fitter) -> Outcome:
         tuning, splits = self.tuning, self.validation_splits()
-        goal = metric(tuning.tune.metric)
+        goal = METRICS[tuning.tune.metric]
         worst = goal.limits[0] if goal.sign > 0 else min(goal.limits[1], 1e9)
         forests: set[str] = set()
         scored: list[Trial] = []
         refused: list[str] = []
 
         def score(settings: dict[str, Any]) -> float:
-            steps = with_settings(self.steps, settings)
+            steps = named(with_settings(tuning.steps, settings))
             try:
                 outcomes = [fitter.predict(s, steps, goal.needs != "labels") for s in splits]
-            except ValueError as error:
+            except Warning:  # An interrupt that a network has turned into a warning.
+                raise
+            except Exception as error:
                 # As in a paper's own grid, some combinations of valid values can't go together.
                 refused.append(str(error).split("\n")[0])
                 return goal.sign * worst

@@ -11,7 +11,8 @@ from audit.engine.jobs import Fit, Search
 from audit.engine.outcome import Facts
 from audit.engine.plan import Plan, outcomes_of, together
 from audit.engine.recipe import Recipe, Tuning
-from audit.engine.rows import Rows
+from audit.engine.rows import Rows, target_of
+from audit.learners.named import named
 from audit.splits import Split
 
 
@@ -20,14 +21,15 @@ def search_rows(design: Design, tuning: Tuning) -> Rows:
     if tuning.tune.positive is None or design.table.binary:
         return design.rows
     y = design.table.strata_in(tuning.tune.positive).astype(np.int64)
-    return replace(design.rows, y=y, n_classes=2)
+    two_classes = replace(design.table, y=y, classes=("negative", "positive"), binary=True)
+    return replace(design.rows, y=y, target=target_of(two_classes))
 
 
 def nested(design: Design, recipe: Recipe, splits: Sequence[Split]) -> Plan[Run]:
     searches = [Facts()] * len(splits)
     if tuning := recipe.tuning:
-        rows = search_rows(design, tuning)
-        found = yield from outcomes_of([Search(rows, s, tuning.steps, tuning) for s in splits])
+        rows, searched = search_rows(design, tuning), named(tuning.steps)
+        found = yield from outcomes_of([Search(rows, s, searched, tuning) for s in splits])
         searches = [outcome.facts for outcome in found]
     return (yield from refit(design, recipe, splits, searches))
 

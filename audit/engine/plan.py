@@ -44,3 +44,16 @@ def together(plans: Iterable[Plan[T]]) -> Plan[list[T]]:
             return [results[i] for i in running]
         outcomes = iter((yield [job for jobs in requests.values() for job in jobs]))
         answers = {i: [next(outcomes) for _ in jobs] for i, jobs in requests.items()}
+
+
+def noting_forests(plan: Plan[T], forests: set[str]) -> Plan[T]:
+    """Carry out a plan, and add to `forests` the random forests that its jobs ran."""
+    try:
+        jobs = next(plan)
+        while True:
+            outcomes = yield jobs
+            forests.update(*(o.facts.forests for o in outcomes if isinstance(o, Outcome)))
+            jobs = plan.send(outcomes)
+    except StopIteration as finished:
+        result: T = finished.value
+        return result

@@ -1,4 +1,4 @@
-"""A method with its names resolved: the steps to fit, and the search that sets them."""
+"""A method as it is run: the steps to fit, the search that sets them, and how often."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -6,16 +6,14 @@ from functools import cached_property
 from typing import Any
 
 from audit.engine.search import Budget, Choice, Dimension, IntRange, RealRange, planned_trials
-from audit.errors import InputError
-from audit.learners import building
-from audit.learners.registry import plug_in_fingerprint
-from audit.learners.steps import Step, Steps, map_steps, owner, read_steps, walk, with_settings
+from audit.learners.base import Learners, fits_of
+from audit.learners.named import named
+from audit.learners.steps import Steps, owner, read_steps, with_settings
 from audit.model.method import Range, Tune
-from audit.model.paper import Paper, Setting
+from audit.targets import Target
 
-_QUICK_REPEATS = 3
-_QUICK_BUDGET = {"trials": 3, "population": 3, "generations": 2, "folds": 3}
-_QUICK_GRID = 6
+FEW_REPEATS = 3
+"""The least that a file may ask for, and enough for a first look."""
 
 Settings = Mapping[str, Any]
 
@@ -34,58 +32,81 @@ class Tuning:
     def budget(self) -> Budget:
         return Budget(self.tune.trials, self.tune.population, self.tune.generations)
 
+    def extremes(self) -> Iterator[tuple[str, Any]]:
+        """Each listed value of each setting, and the ends of each range."""
+        for key, values in self.tune.space.items():
+            if isinstance(values, list):
+                yield from ((key, value) for value in values)
+            else:
+                ends = values.low, values.high
+                yield from ((key, end if values.whole else float(end)) for end in ends)
+
     @cached_property
-    def identity(self) -> str:
-        """For cache keys. `positive` is in the rows already; a candidate may bring a plug-in."""
-        changed = (with_settings(self.steps, {key: value}) for key, value in _candidates(self.tune))
-        code = sorted({plug_in_fingerprint(step.name) for steps in changed for step in walk(steps)})
-        return repr((self.tune.model_dump(exclude={"positive"}), code))
+    def candidates(self) -> Learners:
+        """Every step that the search can bring in."""
+        changed = (with_settings(self.steps, {key: value}) for key, value in self.extremes())
+        return tuple(learner for steps in changed for learner in named(steps))
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """`positive` is in the rows already."""
+        steps = sorted({learner.fingerprint for learner in self.candidates})
+        return repr((self.tune.model_dump(exclude={"positive"}), steps))
 
     @cached_property
     def fits(self) -> int:
         splits = 1 if self.tune.validation == "holdout" else self.tune.folds
-        return planned_trials(self.tune.by, self.space, self.budget) * splits * fits_of(self.steps)
+        trials = planned_trials(self.tune.by, self.space, self.budget)
+        return trials * splits * fits_of(named(self.steps))
 
 
 @dataclass(frozen=True)
 class Recipe:
     name: str
-    steps: Steps
+    learners: Learners
     repeats: int
     tuning: Tuning | None = None
     expensive: bool = False
     """The file gave it fewer repeats (or the run is quick), so further runs are few too."""
+    variants: tuple[tuple[str, "Recipe"], ...] = ()
+    """The method with ordinary choices for what the paper leaves unset, each after its words."""
 
     @cached_property
     def fits(self) -> int:
         """Planned fits for each split."""
-        return fits_of(self.steps) + (self.tuning.fits if self.tuning else 0)
+        return fits_of(self.learners) + (self.tuning.fits if self.tuning else 0)
 
-    def settled(self, settings: Settings) -> Steps:
+    @property
+    def imputes(self) -> bool:
+        return any(learner.imputes for learner in self.learners)
+
+    def settled(self, settings: Settings) -> Learners:
         """The steps with a search's choice, which is about the steps that it scored."""
         if not self.tuning:
-            return self.steps
-        searched = len(self.tuning.steps)
-        return with_settings(self.steps[:searched], settings) + self.steps[searched:]
+            return self.learners
+        chosen = named(with_settings(self.tuning.steps, settings))
+        return chosen + self.learners[len(chosen) :]
+
+    def briefly(self) -> "Recipe":
+        """For a first look, or a side question."""
+        return replace(self, repeats=min(self.repeats, FEW_REPEATS))
+
+    def after(self, first: Steps) -> "Recipe":
+        """The method with further steps before its own."""
+        tuning = self.tuning and Tuning(first + self.tuning.steps, self.tuning.tune)
+        return replace(self, learners=named(first) + self.learners, tuning=tuning, variants=())
 
     def without(self, positions: set[int]) -> "Recipe":
         """The method less some of its top-level steps, and less their part of the search."""
-
-        def kept(steps: Steps) -> Steps:
-            return tuple(step for i, step in enumerate(steps) if i not in positions)
-
         tuning = None
         if self.tuning:
             tune, searched = self.tuning.tune, self.tuning.steps
             space = {k: v for k, v in tune.space.items() if owner(searched, k) not in positions}
             if space and len(searched) - 1 not in positions:
-                tuning = Tuning(kept(searched), tune.model_copy(update={"space": space}))
-        return replace(self, steps=kept(self.steps), tuning=tuning)
-
-
-def fits_of(steps: Steps) -> int:
-    """Steps that train one model count once for the whole chain."""
-    return 1 + sum(building.planned_fits(step) - 1 for step in steps)
+                steps = tuple(step for i, step in enumerate(searched) if i not in positions)
+                tuning = Tuning(steps, tune.model_copy(update={"space": space}))
+        kept = tuple(learner for i, learner in enumerate(self.learners) if i not in positions)
+        return replace(self, learners=kept, tuning=tuning, variants=())
 
 
 def _dimension(values: list[Any] | Range) -> Dimension:
@@ -94,87 +115,7 @@ def _dimension(values: list[Any] | Range) -> Dimension:
     return (IntRange if values.whole else RealRange)(values.low, values.high, values.log)
 
 
-def baselines(repeats: int) -> tuple[Recipe, Recipe]:
-    linear = ["SimpleImputer", "StandardScaler", {"LogisticRegression": {"max_iter": 1000}}]
-    return (
-        Recipe("majority class", read_steps("DummyClassifier"), repeats),
-        Recipe("logistic regression", read_steps(linear), repeats),
+def baselines(target: Target, repeats: int) -> tuple[Recipe, ...]:
+    return tuple(
+        Recipe(name, named(read_steps(steps)), repeats) for name, steps in target.baselines.items()
     )
-
-
-def resolve(paper: Paper, setting: Setting, name: str, quick: bool) -> Recipe | str:
-    """The method, checked as far as it can be without data, or why it can't be built."""
-    steps: Steps = ()
-    tuning: Tuning | None = None
-    repeats = paper.file.rerun.repeats
-    for ancestor, method in setting.sections.lineage(name).items():
-        if method.unavailable:
-            return method.unavailable
-
-        def blame(*keys: str, ancestor: str = ancestor) -> Any:
-            return paper.document.blame(("methods", ancestor, *keys), setting.origins)
-
-        with blame("set"):
-            steps = with_settings(steps, method.set)
-        with blame("steps" if method.steps else "then"):
-            added = method.steps or method.then
-            steps += read_steps(added) if added else ()
-            building.check_order(steps)
-            _check_each(steps, first_own=len(steps) - len(added))
-        if method.tune:
-            with blame("tune"):
-                inherited = set(tuning.tune.space) if tuning else set()
-                if lost := inherited - set(method.tune.space) - set(method.set):
-                    raise InputError(
-                        f"This search replaces the inherited one, which chose '{min(lost)}'. "
-                        "Add that to 'space' here, or fix it with 'set'."
-                    )
-                tuning = Tuning(steps, method.tune)
-                _check_search(tuning)
-        elif tuning and (clash := set(method.set) & set(tuning.tune.space)):
-            with blame("set"):
-                raise InputError("The inherited search chooses this setting.", min(clash))
-        repeats = method.repeats or repeats
-    recipe = Recipe(name, steps, repeats, tuning, repeats < paper.file.rerun.repeats)
-    return _quickened(recipe) if quick else recipe
-
-
-def _check_each(steps: Steps, first_own: int) -> None:
-    for i, step in enumerate(steps):
-        try:
-            building.check_settings(step)
-        except InputError as error:
-            raise InputError(str(error), i - first_own, *error.at) from None
-
-
-def _candidates(tune: Tune) -> Iterator[tuple[str, Any]]:
-    for key, values in tune.space.items():
-        for value in values if isinstance(values, list) else (values.low, values.high):
-            yield key, value if isinstance(values, list) or values.whole else float(value)
-
-
-def _check_search(tuning: Tuning) -> None:
-    if not building.classifies(tuning.steps[-1]):
-        raise InputError("A search needs a classifier as the last step, to score its candidates.")
-    for key, value in _candidates(tuning.tune):
-        try:
-            changed = with_settings(tuning.steps, {key: value})
-            building.check_settings(changed[owner(tuning.steps, key)])
-        except InputError as error:
-            raise InputError(str(error), "space", key) from None
-
-
-def _quickened(recipe: Recipe) -> Recipe:
-    def reduced(_: int, step: Step) -> Settings:
-        smaller: Settings = getattr(building.build(step, 0), "reduced", dict)()
-        return smaller
-
-    tuning = recipe.tuning
-    if tuning:
-        tune = tuning.tune
-        update: dict[str, Any] = {k: min(getattr(tune, k), v) for k, v in _QUICK_BUDGET.items()}
-        if tune.by == "grid" and planned_trials("grid", tuning.space, tuning.budget) > _QUICK_GRID:
-            update |= {"by": "random", "trials": _QUICK_GRID}
-        tuning = Tuning(map_steps(tuning.steps, reduced), tune.model_copy(update=update))
-    repeats = 1 if recipe.expensive else _QUICK_REPEATS
-    return Recipe(recipe.name, map_steps(recipe.steps, reduced), repeats, tuning, expensive=True)

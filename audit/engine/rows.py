@@ -3,31 +3,84 @@
 import hashlib
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+from scipy.sparse import issparse
 
+from audit.data.column import label_key
 from audit.data.table import Table
+from audit.splits import Dependence
 from audit.stats.arrays import Floats, Ints
+from audit.targets import Classes, Target
 
 
 @dataclass(frozen=True, eq=False)
 class Rows:
     X: Floats
     y: Ints
-    patient: Ints
-    n_classes: int
+    target: Target
+    dependence: Dependence
     columns: tuple[str, ...]
-    categorical: tuple[int, ...]
+    levels: dict[str, tuple[str, ...]]
+    """Of the columns that hold codes for categories."""
+    integers: frozenset[str]
+    own: Any = None
+    """The same rows as the user gave them, in a frame or an array."""
 
-    @classmethod
-    def of(cls, table: Table, ordinal: frozenset[str]) -> "Rows":
-        encoded = table.levels.keys() - ordinal
-        categorical = tuple(i for i, name in enumerate(table.columns) if name in encoded)
-        return cls(table.X, table.y, table.patient, len(table.classes), table.columns, categorical)
+    @cached_property
+    def categorical(self) -> tuple[int, ...]:
+        return tuple(i for i, name in enumerate(self.columns) if name in self.levels)
 
     @cached_property
     def digest(self) -> str:
-        digest = hashlib.sha256(repr((self.n_classes, self.columns, self.categorical)).encode())
+        about = (self.target, self.columns, self.categorical, sorted(self.integers))
+        digest = hashlib.sha256(repr(about).encode())
         digest.update(np.ascontiguousarray(self.X, dtype=np.float64).data)
-        digest.update(np.concatenate([self.y, self.patient], dtype=np.int64).data)
+        digest.update(np.concatenate([self.y, self.dependence.patient], dtype=np.int64).data)
+        if self.dependence.time is not None:
+            digest.update(np.ascontiguousarray(self.dependence.time).data)
         return digest.hexdigest()
+
+    def frame(self, rows: Ints) -> Any:
+        """With the columns' own names and types. The index holds the rows' ids."""
+        if self.own is not None:
+            return take(self.own, rows)
+        import pandas as pd  # Slow to import, and most methods need none of it.
+
+        def typed(name: str, values: Floats) -> Any:
+            if name in self.levels:
+                codes = np.nan_to_num(values, nan=-1).astype(int)
+                return pd.Categorical.from_codes(codes, self.levels[name])
+            return values.astype(int) if name in self.integers else values
+
+        columns = zip(self.columns, self.X[rows].T, strict=True)
+        return pd.DataFrame({name: typed(name, values) for name, values in columns}, index=rows)
+
+
+def take(X: Any, rows: Ints) -> Any:
+    return X.iloc[rows] if hasattr(X, "iloc") else X[rows]
+
+
+def stacked(top: Any, bottom: Any) -> Any:
+    if hasattr(top, "iloc"):
+        import pandas as pd
+
+        return pd.concat([top, bottom])
+    if issparse(top):
+        from scipy.sparse import vstack
+
+        return vstack([top, bottom], format="csr")
+    return np.concatenate([top, bottom])
+
+
+def target_of(table: Table) -> Classes:
+    """Labels that are all numbers count as numbers, and sort as numbers do."""
+    labels: list[Any] = list(table.strata_labels)
+    try:
+        numbers = [float(label_key(label)) for label in labels]
+        labels = [int(number) if number.is_integer() else number for number in numbers]
+    except ValueError:
+        pass
+    strata = (np.unique(table.strata[table.y == c]) for c in range(len(table.classes)))
+    return Classes(tuple(tuple(labels[s] for s in found) for found in strata), table.binary)

@@ -10,7 +10,7 @@ from audit.engine.jobs import Fit, Job, Search
 from audit.engine.options import Options
 from audit.engine.outcome import Failure, Outcome
 from audit.engine.plan import Plan
-from audit.engine.workers import DaskWorkers, LocalWorkers, Task, Workers, execute
+from audit.engine.workers import Batch, DaskWorkers, LocalWorkers, Workers, execute
 from audit.paths import cache_dir
 
 T = TypeVar("T")
@@ -43,12 +43,6 @@ class Runner:
         """Whether the last plan needed more than the cache held."""
         return self._done > 0
 
-    @property
-    def forests(self) -> tuple[str, ...]:
-        """Which random forests the last plan used."""
-        outcomes = (o for o in self._known.values() if isinstance(o, Outcome))
-        return tuple(sorted({forest for o in outcomes for forest in o.facts.forests}))
-
     def run(self, plan: Plan[T], progress: Progress | None = None) -> T:
         self._known, self._done, self._planned = {}, 0, 0
         return self.resume(plan, progress)
@@ -71,8 +65,8 @@ class Runner:
         seconds: dict[object, float] = {}
         total = 0.0
         for job in missing:
-            sample = Fit(job.rows, job.split, job.steps) if isinstance(job, Search) else job
-            kind = (job.rows.X.shape, repr(job.steps))
+            sample = Fit(job.rows, job.split, job.method) if isinstance(job, Search) else job
+            kind = (job.rows.X.shape, *(step.fingerprint for step in job.method))
             if kind not in seconds:
                 # The first fit may import and compile.
                 seconds[kind] = min(self._time(sample), self._time(sample)) / sample.fits
@@ -82,13 +76,13 @@ class Runner:
 
     def _time(self, job: Job) -> float:
         start = time.perf_counter()
-        execute(Task((job,), self._reference, fingerprint()))
+        execute(Batch((job,), self._reference, fingerprint()))
         return time.perf_counter() - start
 
     def _missing(self, jobs: Sequence[Job]) -> list[Job]:
         missing = []
         for key, job in {job.key: job for job in jobs if job.key not in self._known}.items():
-            if self._cache and (outcome := self._cache.get(key)):
+            if self._cache and job.cacheable and (outcome := self._cache.get(key)):
                 self._known[key] = outcome
             else:
                 missing.append(job)
@@ -97,23 +91,20 @@ class Runner:
     def _finish(self, jobs: list[Job], progress: Progress | None) -> None:
         if not jobs:
             return
-        fits = {job.key: job.fits for job in jobs}
-        self._planned += sum(fits.values())
+        by_key = {job.key: job for job in jobs}
+        self._planned += sum(job.fits for job in jobs)
         by_split: dict[tuple[str, str], list[Job]] = {}
         for job in jobs:
             by_split.setdefault((job.rows.digest, job.split.digest), []).append(job)
-        # The longest first, so that no core is left with one at the end.
-        batches = sorted(
-            by_split.values(),
-            key=lambda batch: -sum(fits[j.key] * len(j.split.train) for j in batch),
-        )
         code = fingerprint()
-        tasks = [Task(tuple(batch), self._reference, code) for batch in batches]
-        for finished in self._workers.run(tasks):
+        batches = [Batch(tuple(batch), self._reference, code) for batch in by_split.values()]
+        # The longest first, so that no core is left with one at the end.
+        batches.sort(key=lambda batch: -sum(job.fits * len(job.split.train) for job in batch.jobs))
+        for finished in self._workers.run(batches):
             for key, outcome in finished.items():
                 self._known[key] = outcome
-                if self._cache and isinstance(outcome, Outcome):
+                if self._cache and by_key[key].cacheable and isinstance(outcome, Outcome):
                     self._cache.put(key, outcome)
-                self._done += fits[key]
+                self._done += by_key[key].fits
             if progress:
                 progress(self._done, self._planned)

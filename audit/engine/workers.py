@@ -1,15 +1,20 @@
 """Where jobs run: in this process, on local cores, or on a Dask cluster."""
 
+import os
 import sys
+import threading
+import time
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import redirect_stdout
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any, Protocol, TypeAlias
 
+import cloudpickle
 from joblib import Parallel, cpu_count, delayed, parallel_config
 from joblib.externals.loky.process_executor import TerminatedWorkerError
+from sklearn import config_context, get_config
 from threadpoolctl import ThreadpoolController
 
 from audit.engine.cache import fingerprint
@@ -24,15 +29,18 @@ Finished: TypeAlias = dict[str, Outcome | Failure]
 _INTERRUPTED = "Training interrupted by user"
 _CONNECT_SECONDS = 15
 _WORKER_SECONDS = 60
+_WATCH_SECONDS = 0.5
 
 
 @dataclass(frozen=True, eq=False)
-class Task:
+class Batch:
     """Jobs on the same rows and split, which can share the fits of their first steps."""
 
     jobs: tuple[Job, ...]
     reference: bool
     fingerprint: str
+    config: dict[str, Any] = field(default_factory=get_config)
+    """scikit-learn's, which a user's pipeline may rely on and a worker would not have."""
 
     def failed(self, message: str) -> Finished:
         return {job.key: Failure(message) for job in self.jobs}
@@ -43,18 +51,23 @@ def _thread_pools() -> Any:
     return ThreadpoolController()
 
 
-def execute(task: Task) -> Finished:
-    if task.fingerprint != fingerprint():
-        return task.failed("A worker has other versions of audit or its libraries. Match them.")
-    fitter = Fitter(task.jobs[0].rows, task.reference)
+def execute(batch: Batch) -> Finished:
+    if batch.fingerprint != fingerprint():
+        return batch.failed("A worker has other versions of audit or its libraries. Match them.")
+    fitter = Fitter(batch.jobs[0].rows, batch.reference)
     finished: Finished = {}
     # One thread: cores go to folds, and sums then add up in the same order for any --jobs.
     # A method's warnings and chatter would repeat for every fold, and spoil --json.
-    with _thread_pools().limit(limits=1), warnings.catch_warnings(), redirect_stdout(sys.stderr):
+    with (
+        _thread_pools().limit(limits=1),
+        config_context(**batch.config),
+        warnings.catch_warnings(),
+        redirect_stdout(sys.stderr),
+    ):
         warnings.simplefilter("ignore")
         # scikit-learn's networks catch Ctrl-C and only warn. Half a fit must not reach the cache.
         warnings.filterwarnings("error", _INTERRUPTED)
-        for job in task.jobs:
+        for job in batch.jobs:
             try:
                 finished[job.key] = job.run(fitter)
             except Exception as error:
@@ -65,11 +78,26 @@ def execute(task: Task) -> Finished:
     return finished
 
 
+def _end_with(parent: int) -> None:
+    """A parent that is killed can't end its workers, so each of them watches it."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(_WATCH_SECONDS)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def _loads(pickled: bytes) -> bool:
+    return cloudpickle.loads(pickled) is not None
+
+
 class Workers(Protocol):
     @property
     def count(self) -> int: ...
 
-    def run(self, tasks: Sequence[Task]) -> Iterator[Finished]:
+    def run(self, batches: Sequence[Batch]) -> Iterator[Finished]:
         """In the order in which they finish."""
 
     def close(self) -> None: ...
@@ -79,44 +107,56 @@ class LocalWorkers:
     def __init__(self, jobs: int | None) -> None:
         self.count: int = jobs or cpu_count()
 
-    def run(self, tasks: Sequence[Task]) -> Iterator[Finished]:
+    def run(self, batches: Sequence[Batch]) -> Iterator[Finished]:
         done: set[str] = set()
         try:
-            for finished in self._map(tasks):
+            for finished in self._map(batches):
                 done.update(finished)
                 yield finished
         except TerminatedWorkerError:
-            yield from self._find_the_crash(tasks, done)
+            yield from self._find_the_crash(batches, done)
 
-    def _find_the_crash(self, tasks: Sequence[Task], done: set[str]) -> Iterator[Finished]:
+    def _find_the_crash(self, batches: Sequence[Batch], done: set[str]) -> Iterator[Finished]:
         """A method that kills its process costs only its own jobs: run them method by method."""
-        by_method: dict[str, list[Task]] = {}
-        for task in tasks:
-            for job in task.jobs:
+        by_method: dict[object, list[Batch]] = {}
+        for batch in batches:
+            for job in batch.jobs:
                 if job.key not in done:
-                    by_method.setdefault(repr(job.steps), []).append(replace(task, jobs=(job,)))
+                    by_method.setdefault(tuple(step.fingerprint for step in job.method), []).append(
+                        replace(batch, jobs=(job,))
+                    )
         for alone in by_method.values():
             try:
                 yield from list(self._map(alone))
             except TerminatedWorkerError:
-                for task in alone:
-                    yield task.failed("The worker process died, perhaps for lack of memory.")
+                for batch in alone:
+                    yield batch.failed("The worker process died, perhaps for lack of memory.")
 
-    def _map(self, tasks: Sequence[Task]) -> Iterator[Finished]:
+    def _map(self, batches: Sequence[Batch]) -> Iterator[Finished]:
         if self.count == 1:
-            return map(execute, tasks)
-        with parallel_config("loky", inner_max_num_threads=1):
-            # Tasks differ a thousandfold in length, so batches would leave cores idle.
-            parallel = Parallel(self.count, return_as="generator_unordered", batch_size=1)
-        finished: Iterator[Finished] = parallel(map(delayed(execute), tasks))
+            return map(execute, batches)
+        finished: Iterator[Finished] = self._parallel()(map(delayed(execute), batches))
         return finished
+
+    def _parallel(self) -> Any:
+        start = {"initializer": _end_with, "initargs": (os.getpid(),)}
+        with parallel_config("loky", inner_max_num_threads=1, **start):
+            # Batches differ a thousandfold in length, so joblib's own would leave cores idle.
+            return Parallel(self.count, return_as="generator_unordered", batch_size=1)
+
+    def can_receive(self, model: object) -> bool:
+        """Whether it can be pickled here, and unpickled by a worker."""
+        try:
+            return all(self._parallel()([delayed(_loads)(cloudpickle.dumps(model))]))
+        except Exception:  # A class may raise anything when it is pickled.
+            return False
 
     def close(self) -> None:
         """joblib keeps its processes for the next run, and ends them at exit."""
 
 
 class DaskWorkers:
-    """Rows travel with the tasks and outcomes travel back, so no disk is shared."""
+    """Rows travel with the batches and outcomes travel back, so no disk is shared."""
 
     def __init__(self, address: str) -> None:
         try:
@@ -140,16 +180,16 @@ class DaskWorkers:
     def count(self) -> int:
         return max(1, sum(self._client.nthreads().values()))
 
-    def run(self, tasks: Sequence[Task]) -> Iterator[Finished]:
+    def run(self, batches: Sequence[Batch]) -> Iterator[Finished]:
         from distributed import KilledWorker, as_completed
 
-        pending = {self._client.submit(execute, task, pure=False): task for task in tasks}
+        pending = {self._client.submit(execute, batch, pure=False): batch for batch in batches}
         for future in as_completed(pending, loop=self._client.loop):
-            task = pending.pop(future)
+            batch = pending.pop(future)
             try:
                 yield future.result()
             except KilledWorker:
-                yield task.failed("Every worker that took this fold died.")
+                yield batch.failed("Every worker that took this fold died.")
 
     def close(self) -> None:
         self._client.close()

@@ -41,7 +41,7 @@ class TableView:
 
 def view_of(tasks: Sequence[Task], table: Table, split: str) -> TableView:
     first = tasks[0]
-    rows = table.row + np.where(table.external, first.dataset.rows, 0)
+    rows = table.row + np.where(table.external & (len(tasks) > 1), first.dataset.rows, 0)
     in_file = {
         name: stack([task.dataset.column(name) for task in tasks]).take(rows)
         for name in first.dataset.names

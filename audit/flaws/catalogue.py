@@ -19,11 +19,13 @@ from audit.engine.outcome import Facts
 from audit.engine.plan import Plan, outcomes_of, together
 from audit.engine.recipe import Recipe
 from audit.flaws.leaks import LeakyFit, Resample, SearchOnTest
-from audit.learners.building import Role, role
-from audit.learners.steps import Steps, read_steps
+from audit.learners.base import Learners, Role
+from audit.learners.named import named
+from audit.learners.steps import read_steps
 from audit.model.result import FlawCode
 from audit.splits import Split, derive_seed
 from audit.stats.arrays import Floats
+from audit.stats.formulas import Cells
 from audit.stats.metrics import METRICS, Metric
 from audit.stats.predictions import Predictions, imbalanced
 
@@ -74,7 +76,7 @@ class Flaw:
 
 def flaws_for(design: Design, recipe: Recipe, metrics: Sequence[Metric]) -> Iterator[Flaw]:
     """Every flaw that can apply."""
-    table, roles = design.table, [role(step) for step in recipe.steps[:-1]]
+    table, roles = design.table, [learner.role for learner in recipe.learners[:-1]]
     if table.has_copies:
         yield Flaw(
             "duplicates",
@@ -96,7 +98,7 @@ def flaws_for(design: Design, recipe: Recipe, metrics: Sequence[Metric]) -> Iter
     }
     for kind, code in on_all.items():
         if places := [i for i, found in enumerate(roles) if found == kind]:
-            names = " and ".join(recipe.steps[i].name for i in places)
+            names = " and ".join(recipe.learners[i].name for i in places)
             description = f"fitting {names} on all rows before the split"
             yield Flaw(code, description, partial(_fitted_on_all, frozenset(places)))
     if recipe.tuning:
@@ -145,17 +147,17 @@ def _resampling_flaws(table: Table, recipe: Recipe, roles: list[Role]) -> Iterat
     counts = np.bincount(table.y)
     if "sampler" in roles:
         end = len(roles) - roles[::-1].index("sampler")
-        description = f"applying {recipe.steps[end - 1].name} before the split"
+        description = f"applying {recipe.learners[end - 1].name} before the split"
         yield Flaw("resample_before_split", description, partial(_resampled, end, ()))
     elif imbalanced(table.y):
         smote = {"SMOTE": {"k_neighbors": int(np.clip(counts.min() - 1, 1, 5))}}
         for name, steps in ("random", ["RandomOverSampler"]), ("SMOTE", ["SimpleImputer", smote]):
             description = f"{name} oversampling before the split (the paper mentions none)"
-            scoring = partial(_resampled, 0, read_steps(steps))
+            scoring = partial(_resampled, 0, named(read_steps(steps)))
             yield Flaw("resample_before_split", description, scoring)
 
 
-def _resampled(own_steps: int, added: Steps, twin: Twin) -> Plan[Floats]:
+def _resampled(own_steps: int, added: Learners, twin: Twin) -> Plan[Floats]:
     table, recipe = twin.design.table, twin.recipe
     first = recipe.settled(twin.runs[0][0].search.settings)[:own_steps] + added
     everything = np.arange(len(table.y))
@@ -168,8 +170,10 @@ def _resampled(own_steps: int, added: Steps, twin: Twin) -> Plan[Floats]:
         X=X,
         columns=tuple(f"x{i}" for i in range(X.shape[1])),
         levels={},
+        integers=frozenset(),
         patient=np.arange(len(y)),
     )
+    twin = replace(twin, design=replace(twin.design, own=None))
     return (yield from _on_other_rows(twin, resampled, recipe.without(set(range(own_steps)))))
 
 
@@ -210,7 +214,7 @@ def _tuned_on_test(twin: Twin) -> Plan[Floats]:
 
     def one(index: int) -> Plan[Run]:
         splits, rows = design.run(index), search_rows(design, tuning)
-        search = SearchOnTest(rows, splits[0], tuning.steps, tuning, tuple(splits))
+        search = SearchOnTest(rows, splits[0], named(tuning.steps), tuning, tuple(splits))
         (chosen,) = yield from outcomes_of([search])
         return (yield from refit(design, twin.recipe, splits, [chosen.facts] * len(splits)))
 
@@ -240,7 +244,7 @@ def _mixups(
 
     def swapped(metric: Metric) -> Metric:
         if metric.needs == "labels":
-            return replace(metric, formula=lambda m: metric.of_matrix(m[..., ::-1, ::-1]))
+            return replace(metric, formula=lambda c: metric.formula(Cells(c.tn, c.fn, c.fp, c.tp)))
         return metric.after(Predictions.swapped)
 
     def hardened(metric: Metric) -> Metric:

@@ -7,9 +7,11 @@ import numpy as np
 from audit.engine.fitting import Fitter, Stage
 from audit.engine.jobs import Job, Search
 from audit.engine.outcome import Outcome
-from audit.learners.chain import Training, apply
-from audit.learners.steps import Step
-from audit.splits import Split
+from audit.engine.rows import stacked
+from audit.learners.base import Learner
+from audit.learners.chain import dense
+from audit.splits import Dependence, Split
+from audit.splits.inner import KnownRows
 
 
 class _PeekingFitter(Fitter):
@@ -17,17 +19,18 @@ class _PeekingFitter(Fitter):
         super().__init__(safe.rows, safe.reference)
         self._on_all = on_all
 
-    def advance(self, split: Split, before: Stage, step: Step, position: int) -> Stage:
+    def advance(self, split: Split, before: Stage, learner: Learner, position: int) -> Stage:
         if position not in self._on_all:
-            return super().advance(split, before, step, position)
-        train, patient = before.training, before.training.patient
-        everything = Training(
-            np.vstack([train.X, before.test]),
+            return super().advance(split, before, learner, position)
+        train, tested = before.training, self.rows.dependence.patient[split.test]
+        everything = KnownRows(
+            stacked(train.X, before.test),
             np.concatenate([train.y, self.rows.y[split.test]]),
-            None if patient is None else np.concatenate([patient, self.rows.patient[split.test]]),
+            Dependence(np.concatenate([train.dependence.patient, tested])),
         )
-        stage = super().advance(split, replace(before, training=everything), step, position)
-        return replace(stage, training=replace(train, X=apply(stage.step, train.X)))
+        stage = super().advance(split, replace(before, training=everything), learner, position)
+        transformed = stage.step.transform(learner.accept(train.X))
+        return replace(stage, training=replace(train, X=transformed))
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +46,7 @@ class LeakyFit(Job):
         if self.on_all:
             # Leaky stages are shared among themselves, and never with the safe fitter's.
             fitter = fitter.siblings.setdefault(self.on_all, _PeekingFitter(fitter, self.on_all))
-        return fitter.predict(self.split, self.steps)
+        return fitter.predict(self.split, self.method)
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,5 +66,5 @@ class Resample(Job):
     """All the rows after the steps, the last of which is a sampler."""
 
     def run(self, fitter: Fitter) -> Outcome:
-        stage = fitter.through(self.split, self.steps)
-        return Outcome(stage.facts, {"X": stage.training.X, "y": stage.training.y})
+        stage = fitter.through(self.split, self.method, len(self.method))
+        return Outcome(stage.facts, {"X": dense(stage.training.X), "y": stage.training.y})

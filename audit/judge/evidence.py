@@ -7,36 +7,14 @@ from sklearn.calibration import calibration_curve
 from sklearn.metrics import roc_curve
 
 from audit.engine.designs import Design, Run, answers
-from audit.engine.recipe import Recipe
-from audit.model.result import Baseline, Comparison, Curves, Estimate, McNemar, ReadingResult
+from audit.model.result import Baseline, Comparison, Curves, Estimate, McNemar
 from audit.stats.folds import pooled_for
-from audit.stats.intervals import ALPHA, TTest, clip, corrected_t
+from audit.stats.intervals import ALPHA, clip
 from audit.stats.metrics import METRICS, Metric
-from audit.stats.paired import bootstrap_difference, delong, holm, mcnemar_of
+from audit.stats.paired import delong, holm, mcnemar_of
 from audit.stats.predictions import Predictions, pool
 
 _ROC_POINTS = 41
-
-
-def blank(design: Design, recipe: Recipe | None = None) -> ReadingResult:
-    """A reading's result with all that the data and design settle, and no verdict yet."""
-    table, mean = design.table, f", the mean of {design.averaged} runs" * (design.averaged > 1)
-    notes = list(table.notes)
-    if table.dropped:
-        notes.append(f"{table.dropped} rows with a missing value were left out.")
-    if design.scale != 1:
-        notes.append("Shown with each copied record once, which suits the paper better.")
-    return ReadingResult(
-        reading="",
-        verdict="inconclusive",
-        reason="",
-        data=table.describe(),
-        design=design.words() + mean,
-        repeats=recipe and recipe.repeats,
-        folds=design.folds if recipe and not design.single_test_set else None,
-        left_out=table.left_out,
-        notes=tuple(notes),
-    )
 
 
 def refusals(outer: Sequence[Run]) -> list[str]:
@@ -60,11 +38,20 @@ def estimate(metric: Metric, design: Design, outer: Sequence[Run]) -> Estimate:
     value = design.estimate(metric, outer)
     if np.isnan(value):
         return Estimate(metric=metric.name, note=f"Undefined: {metric.undefined_when}.")
-    note = (
-        "From hard labels, which gives the lower error." if metric != METRICS[metric.name] else None
+    hardened = metric.also_from_labels and not metric.definition and metric != METRICS[metric.name]
+    repeats = np.array([design.estimate(metric, [run]) for run in outer])
+    repeats = repeats[np.isfinite(repeats)]
+    return Estimate(
+        metric=metric.name,
+        estimate=value,
+        interval=design.interval(metric, outer),
+        noise=float(repeats.std(ddof=1) / np.sqrt(len(repeats))) if len(repeats) > 1 else None,
+        note="From hard labels, which gives the lower error." if hardened else None,
     )
-    interval = design.interval(metric, outer)
-    return Estimate(metric=metric.name, estimate=value, interval=interval, note=note)
+
+
+def definitions(metrics: Sequence[Metric]) -> tuple[str, ...]:
+    return tuple(f"the {m.label} computed {m.definition}" for m in metrics if m.definition)
 
 
 def baseline(
@@ -73,22 +60,10 @@ def baseline(
     return Baseline(method=name, scores=tuple(estimate(m, design, outer) for m in metrics))
 
 
-def difference(metric: Metric, design: Design, a: Sequence[Run], b: Sequence[Run]) -> TTest | None:
-    """a minus b on the splits that both ran. None if the metric is undefined."""
-    repeats = min(len(a), len(b))
-    ours, theirs = answers(a[:repeats]), answers(b[:repeats])
-    if design.single_test_set:
-        return bootstrap_difference(metric, list(map(pool, ours)), list(map(pool, theirs)))
-    pairs = (pair for x, y in zip(ours, theirs, strict=True) for pair in zip(x, y, strict=True))
-    gaps = np.array([metric.of(x) - metric.of(y) for x, y in pairs])
-    gaps = gaps[np.isfinite(gaps)]
-    return corrected_t(gaps, 1 / (design.folds - 1)) if len(gaps) > 1 else None
-
-
 def comparisons(
     metric: Metric, design: Design, name: str, runs: Sequence[Run], rivals: Mapping[str, list[Run]]
 ) -> tuple[Comparison, ...]:
-    found = {rival: difference(metric, design, runs, theirs) for rival, theirs in rivals.items()}
+    found = {rival: design.difference(metric, runs, theirs) for rival, theirs in rivals.items()}
     tests = {rival: test for rival, test in found.items() if test}
     span = metric.limits[1] - metric.limits[0]
     compared = []
@@ -103,6 +78,7 @@ def comparisons(
                 difference=test.mean,
                 interval=clip(test.interval, (-span, span)),
                 p=p,
+                raw_p=test.p,
                 mcnemar=tuple(mcnemars),
                 median_mcnemar=sorted(mcnemars, key=lambda m: m.p)[len(mcnemars) // 2],
                 significant_repeats=sum(m.p < ALPHA for m in mcnemars),

@@ -1,5 +1,6 @@
 """Which single flaw, if any, would produce a claim's scores."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import get_args
 
@@ -11,8 +12,8 @@ from audit.engine.plan import JobFailed, Plan, together
 from audit.engine.study import Case
 from audit.flaws.catalogue import Flaw, Twin, flaws_for
 from audit.judge import evidence
+from audit.judge.readings import Judged
 from audit.judge.rule import Test
-from audit.model.claim import Claim
 from audit.model.result import Explanation, FlawCode, FlawedScore
 from audit.stats.arrays import Floats
 from audit.stats.chance import spread_of_best
@@ -27,7 +28,25 @@ _LEAST_INFLATION = 0.005
 """Below this a flaw explains nothing, however steady its gain."""
 
 
-def explain(case: Case) -> Plan[list[Explanation]]:
+def explain_claim(readings: Sequence[Judged]) -> Plan[list[Explanation]]:
+    """Under each reading in which the claim's scores fall short as stated."""
+    short = [
+        each.case
+        for each in readings
+        if each.tried
+        and each.case.claim.kind == "scores"
+        and each.tried.as_stated.judgement.verdict in ("lucky", "unlikely", "not_reproduced")
+    ]
+    if not short:
+        return []
+    if short[0].quick:
+        # The first reading of each table has to do.
+        short = list({case.source: case for case in reversed(short)}.values())
+    tried = yield from together(map(_explain, short))
+    return _closest_first([found for each in tried for found in each], short[0])
+
+
+def _explain(case: Case) -> Plan[list[Explanation]]:
     """Every flaw that can apply to this reading, misses included."""
     (recipe,), design = case.recipes, case.source.designs[0]
     few = design.flawed_runs(recipe)
@@ -45,11 +64,12 @@ def explain(case: Case) -> Plan[list[Explanation]]:
     return (yield from together(plans))
 
 
-def closest_first(explanations: list[Explanation], claim: Claim) -> list[Explanation]:
+def _closest_first(explanations: list[Explanation], case: Case) -> list[Explanation]:
     """Fits within the margin are equally close, and keep their order: the specific flaws first."""
 
     def gap(score: FlawedScore) -> float:
-        return _outside(claim.printed[score.metric], (score.flawed, score.flawed)) - claim.allowance
+        test = Test(case, METRICS[score.metric], case.claim.printed[score.metric])
+        return _outside(test.printed, (score.flawed, score.flawed)) - test.allowance
 
     def distance(found: Explanation) -> tuple[bool, float, int]:
         widest = max(0.0, *map(gap, found.scores)) if found.scores else np.inf
@@ -69,7 +89,7 @@ def _try(case: Case, flaw: Flaw, twin: Twin) -> Plan[Explanation]:
     found = Explanation(
         flaw=flaw.code,
         reaches=False,
-        reading=case.setting.reading,
+        reading=case.reading,
         description=flaw.description,
         message="",
     )
@@ -80,7 +100,7 @@ def _try(case: Case, flaw: Flaw, twin: Twin) -> Plan[Explanation]:
     leak_free = twin.scores(twin.runs)
     if (np.isfinite(flawed).sum(axis=0) < 2).any():
         return found.model_copy(update={"message": "It leaves some of the scores undefined."})
-    tests = [Test(m, case.claim.printed[m.name], case.claim.allowance, ()) for m in twin.metrics]
+    tests = [Test(case, m, case.claim.printed[m.name]) for m in twin.metrics]
     scores = [
         _score(twin, flaw, test, leak_free[:, i], flawed[:, i]) for i, test in enumerate(tests)
     ]

@@ -1,116 +1,153 @@
-"""Judge a paper's claims, and gather everything into its result."""
+"""Judge a study's claims, and gather everything into its result."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import TypeVar
 
-from audit.engine.plan import Plan, together
-from audit.engine.study import Case, Source, Study
-from audit.findings import DataChecks
+from audit.data.sources import Access
+from audit.engine.plan import Plan, noting_forests, together
+from audit.engine.study import Source, Study
 from audit.judge import summary
-from audit.judge.explanations import closest_first, explain
-from audit.judge.readings import JUDGES, across_readings, judge_reading, most_favourable
-from audit.judge.unfitted import Unfitted, check_claims, check_sources
-from audit.model.base import Assumption
-from audit.model.result import ClaimResult, DataSource, PaperResult, ReadingNote
+from audit.judge.explanations import explain_claim
+from audit.judge.guards import rests_on
+from audit.judge.kinds import KINDS
+from audit.judge.readings import Across, Judged, across_readings, judge_reading
+from audit.judge.unfitted import Doubter, Unfitted, check_claims, check_sources
+from audit.model.claim import Claim
+from audit.model.result import (
+    ClaimResult,
+    DataSource,
+    Explanation,
+    Finding,
+    PaperResult,
+    RestsOn,
+    Score,
+)
 
 T = TypeVar("T")
 
+_STATES = ("harmless", "open", "confirmed")
+
+
+@dataclass(frozen=True, eq=False)
+class _Rerun:
+    readings: Sequence[Judged]
+    across: Across
+    explanations: Sequence[Explanation]
+    rests_on: RestsOn | None
+
 
 def judge_paper(study: Study) -> Plan[PaperResult]:
-    file, claims, cases = study.paper.file, study.claims, study.chosen
+    claims, cases = study.claims, study.chosen
     sources = list(dict.fromkeys(case.source for case in cases))
-    unfitted = check_claims(study, claims)
-    checks: list[DataChecks | Unfitted] = [*check_sources(study, sources), *unfitted.values()]
-    results = yield from together(
-        _judge_claim(study.cases[c.id], unfitted[c.id], study.options.explain) for c in claims
-    )
-    findings = _once(finding for check in checks for finding in check.findings)
-    headline = next((r for r in results if r.id == "headline"), results[0])
-    used = {case.setting.reading for case in cases}
+    unfitted, doubter = check_claims(study), Doubter()
+    rerun = [claim for claim in claims if KINDS[claim.kind].judge]
+    forests: set[str] = set()
+    plans = (_rerun(study, claim, unfitted[claim.id], doubter) for claim in rerun)
+    found = yield from noting_forests(together(plans), forests)
+    reruns = {claim.id: each for claim, each in zip(rerun, found, strict=True)}
+
+    results = [_result(claim, unfitted[claim.id], reruns.get(claim.id)) for claim in claims]
+    access = Access(study.options.data_dir, study.options.allow_download)
+    checks = [*check_sources(sources, access), *(each.checks for each in unfitted.values())]
+    doubts = [finding for source in sources for finding in doubter.findings(source)]
+    findings = _once([*_settled(doubts, results), *(f for c in checks for f in c.findings)])
+    headline = next((r for r in results if study.cases[r.id][0].headline), results[0])
+    used = {case.reading for case in cases}
+    assumed = (study.assumed.get(key, ()) for key in (None, *(claim.id for claim in claims)))
     return PaperResult(
-        id=file.id,
-        paper=file.paper,
-        sha256=study.paper.document.sha256,
+        id=study.id,
+        paper=study.paper,
+        sha256=study.sha256,
         summary=summary.of_paper(headline, results, findings),
         headline=headline.id,
         claims=tuple(results),
         findings=findings,
         verified=_once(text for check in checks for text in check.verified),
-        readings=tuple(ReadingNote(id=r.id, why=r.why) for r in file.readings if r.id in used),
-        assumed=_once([*file.assumed, *_assumptions(cases)]),
-        questions=_once([*file.questions, *summary.questions(cases, results, findings)]),
+        readings=tuple(reading for reading in study.readings if reading.id in used),
+        assumed=_once(assumption for each in assumed for assumption in each),
+        questions=_once([*study.questions, *summary.questions(cases, results, findings)]),
         data=_once(found for source in sources for found in _data_sources(source)),
+        forests=tuple(sorted(forests)),
     )
 
 
-def _judge_claim(cases: Sequence[Case], unfitted: Unfitted, explains: bool) -> Plan[ClaimResult]:
-    claim = cases[0].claim
-    result = ClaimResult(
-        id=claim.id,
-        kind=claim.kind,
-        statement=summary.statement(claim),
-        where=claim.where,
-        method=claim.method,
-        experiment=claim.experiment,
-        note=claim.note,
-        arithmetic=unfitted.arithmetic.arithmetic,
-        arithmetic_detail=unfitted.arithmetic,
-        margin=claim.allowance,
-        margin_reason=claim.margin.why if claim.margin else None,
+def _rerun(study: Study, claim: Claim, unfitted: Unfitted, doubter: Doubter) -> Plan[_Rerun]:
+    judged = yield from together(judge_reading(case, doubter.of) for case in study.cases[claim.id])
+    eligible = [each for each in judged if each.case.reading in unfitted.eligible]
+    if not any(each.tried for each in eligible):
+        eligible = judged
+    across = across_readings(judged, eligible, {note.id: note.why for note in study.readings})
+    explanations = yield from explain_claim(judged if study.options.explain else ())
+    tried = across.shown.tried
+    column = (yield from rests_on(tried.stands)) if tried and claim is _lead(study) else None
+    return _Rerun(judged, across, explanations, column)
+
+
+def _lead(study: Study) -> Claim | None:
+    """The claim whose strongest column is named: the headline, or else the first with scores."""
+    scored = [cases[0] for cases in study.cases.values() if cases[0].claim.kind == "scores"]
+    return next(
+        (case.claim for case in scored if case.headline), scored[0].claim if scored else None
     )
-    if claim.kind not in JUDGES:
-        return result.model_copy(
-            update={
-                "reason": summary.without_rerun(claim, unfitted),
-                "holds": _holds(claim.kind, unfitted),
-            }
-        )
-    judged = yield from together(map(judge_reading, cases))
-    readings = [found.result for found in judged]
-    verdict, reason = across_readings(readings)
-    short = [
-        case
-        for case, reading in zip(cases, readings, strict=True)
-        if explains and claim.kind == "scores" and reading.verdict in ("lucky", "not_reproduced")
-    ]
-    if cases[0].quick:
-        # The first reading of each table has to do.
-        short = list({case.source: case for case in reversed(short)}.values())
-    tried = [found for each in (yield from together(map(explain, short))) for found in each]
-    best = most_favourable(readings)
-    return result.model_copy(
-        update={
-            "verdict": verdict,
-            "reason": reason,
-            "reading": best.reading,
-            "left_out": best.left_out,
-            "scores": best.scores or summary.printed_scores(claim),
-            "readings": tuple(readings),
-            "explanations": tuple(closest_first(tried, claim)),
-            "stand_in": next((found.stand_in for found in judged if found.stand_in), None),
+
+
+def _result(claim: Claim, unfitted: Unfitted, rerun: _Rerun | None) -> ClaimResult:
+    kind = KINDS[claim.kind]
+    printed = tuple(
+        Score(metric=n, printed=p.text, value=p.value) for n, p in claim.printed.items()
+    )
+    outcome: dict[str, object] = {}
+    if rerun:
+        shown, stated = rerun.across.shown.result, rerun.readings[0].result
+        outcome = {
+            "verdict": rerun.across.verdict,
+            "reason": rerun.across.reason,
+            "reading": shown.reading,
+            "variant": shown.variant,
+            "left_out": shown.left_out,
+            "scores": shown.scores or printed,
+            "as_stated": stated.without_variant or stated.scores,
+            "rests_on": rerun.rests_on,
+            "readings": tuple(each.result for each in rerun.readings),
+            "explanations": tuple(rerun.explanations),
+            "stand_in": next((each.stand_in for each in rerun.readings if each.stand_in), None),
         }
-    )
+    elif kind.conclude:
+        conclusion = kind.conclude(unfitted.arithmetic, unfitted.checks)
+        outcome = {"holds": conclusion.holds, "reason": conclusion.reason}
+    about = {
+        "id": claim.id,
+        "kind": claim.kind,
+        "statement": kind.statement(claim),
+        "where": claim.where,
+        "method": claim.method,
+        "experiment": claim.experiment,
+        "note": claim.note,
+        "arithmetic": unfitted.arithmetic.arithmetic,
+        "arithmetic_detail": unfitted.arithmetic,
+        "margin": claim.stated_margin,
+        "margin_reason": claim.margin.why if claim.margin else None,
+    }
+    return ClaimResult.model_validate(about | outcome)
 
 
-def _holds(kind: str, unfitted: Unfitted) -> bool | None:
-    if unfitted.findings or unfitted.arithmetic.arithmetic == "inconsistent":
-        return False
-    if kind == "matrix":
-        return unfitted.arithmetic.arithmetic == "consistent" or None
-    return kind == "hyperparameters" or bool(unfitted.verified) or None
+def _settled(doubts: Sequence[Finding], claims: Sequence[ClaimResult]) -> Iterator[Finding]:
+    """Each doubt once, in the gravest state that any claim's guard left it in."""
+    guarded = [each for claim in claims for reading in claim.readings for each in reading.guards]
+    seen = set()
+    for finding in (*doubts, *(each.finding for each in guarded)):
+        if finding.identity not in seen:
+            seen.add(finding.identity)
+            states = [each.state for each in guarded if each.finding.identity == finding.identity]
+            state = max(states, key=_STATES.index, default=finding.state)
+            yield Finding.model_validate(dict(finding, state=state))
 
 
-def _assumptions(cases: Sequence[Case]) -> Iterable[Assumption]:
-    for case in cases:
-        for name in case.claim.methods:
-            for method in case.setting.sections.lineage(name).values():
-                yield from method.assumed
-
-
-def _data_sources(source: Source) -> Iterable[DataSource]:
+def _data_sources(source: Source) -> Iterator[DataSource]:
     for design in source.designs[:1]:
         for found in filter(None, (design.table.source, design.table.test_source)):
-            yield found.model_copy(update={"stand_in": source.absent is not None})
+            yield DataSource.model_validate(dict(found, stand_in=source.absent is not None))
 
 
 def _once(items: Iterable[T]) -> tuple[T, ...]:

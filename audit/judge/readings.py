@@ -1,120 +1,177 @@
 """A claim's verdict under one reading, and across its readings."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
 from audit.engine.designs import Design
-from audit.engine.plan import JobFailed, Plan, together
-from audit.engine.study import Case, text_columns
-from audit.judge.kinds import association, importances, ranking, scores, subset, validation
-from audit.model.claim import Kind
+from audit.engine.plan import JobFailed, Plan
+from audit.engine.study import Case, Source
+from audit.findings.doubt import Doubt
+from audit.judge.guards import run_guards
+from audit.judge.judgement import harshness
+from audit.judge.trials import Trial, Tried, best_chance
 from audit.model.paper import AS_STATED
-from audit.model.result import ReadingResult
-from audit.model.verdicts import Verdict
-from audit.model.verdicts import rank as verdict_rank
+from audit.model.result import Guarded, ReadingResult, Score
+from audit.model.verdicts import VERDICTS, Verdict, rank
 from audit.stats.metrics import METRICS
-from audit.text import listing
+from audit.text import Style, count
 
-Judge = Callable[[Case, Design], Plan[ReadingResult]]
-JUDGES: dict[Kind, Judge] = {
-    "scores": scores.judge,
-    "ranking": ranking.judge,
-    "validation": validation.judge,
-    "subset": subset.judge,
-    "importances": importances.judge,
-    "association": association.judge,
-}
-_ALSO_WITHOUT_COPIES: tuple[Kind, ...] = ("scores", "ranking")
+Doubts = Callable[[Source, Design], Sequence[Doubt]]
+
+_PASSES = ("reproduced", "lucky")
+_FALLS_SHORT = ("unlikely", "not_reproduced")
+_ON_A_STAND_IN = "The method ran on stand-in data, which neither confirms nor refutes the claim."
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Judged:
+    case: Case
     result: ReadingResult
+    tried: Tried | None = None
+    """None if nothing was run on the paper's own data."""
     stand_in: ReadingResult | None = None
 
 
-def judge_reading(case: Case) -> Plan[Judged]:
-    name, source = case.setting.reading, case.source
+def judge_reading(case: Case, doubts: Doubts) -> Plan[Judged]:
+    def without_evidence(verdict: Verdict, reason: str) -> ReadingResult:
+        return ReadingResult(reading=case.reading, verdict=verdict, reason=reason)
+
+    source = case.source
     if case.obstacle or not source.designs:
-        why = case.obstacle or source.absent or ""
-        return Judged(ReadingResult(reading=name, verdict="untestable", reason=why))
-    designs = source.designs[: 2 if case.claim.kind in _ALSO_WITHOUT_COPIES else 1]
-    judge, recoded = JUDGES[case.claim.kind], list(_label_encoded(case, designs))
+        return Judged(case, without_evidence("untestable", case.obstacle or source.absent or ""))
     try:
-        results = yield from together(judge(case, design) for design in designs)
-        if most_favourable(results).verdict == "not_reproduced":
-            results += yield from together(_as_codes(judge, case, design) for design in recoded)
+        tried = yield from best_chance(case)
+        if source.absent:
+            stand_in = _result(tried, "untestable", _ON_A_STAND_IN, ())
+            return Judged(case, without_evidence("untestable", source.absent), stand_in=stand_in)
+        raised = doubts(tried.stands.case.source, tried.stands.design)
+        unanswered = [doubt for doubt in raised if doubt.finding.state != "cleared"]
+        guarded = yield from run_guards(tried.stands, unanswered)
     except Exception as error:
         cause = str(error) if isinstance(error, JobFailed) else f"{type(error).__name__}: {error}"
         reason = f"The audit could not finish, which says nothing about the paper. {cause}"
-        return Judged(ReadingResult(reading=name, verdict="error", reason=reason))
-    result = most_favourable(results).model_copy(update={"reading": name})
-    if not source.absent:
-        return Judged(result)
-    shown = "The method ran on stand-in data, which neither confirms nor refutes the claim."
-    untested = {"p": None, "chance": None, "flagged_from": None, "design_mean": None}
-    plain = tuple(score.model_copy(update=untested) for score in result.scores)
-    return Judged(
-        ReadingResult(reading=name, verdict="untestable", reason=source.absent),
-        result.model_copy(update={"verdict": "untestable", "reason": shown, "scores": plain}),
+        return Judged(case, without_evidence("error", reason))
+    return Judged(case, _result(tried, *_verdict(tried, guarded), guarded), tried)
+
+
+def _verdict(tried: Tried, guarded: Sequence[Guarded]) -> tuple[Verdict, str]:
+    trial = tried.stands
+    verdict, reason = trial.judgement.verdict, trial.judgement.reason
+    if trial is not tried.as_stated:
+        verdict = "depends_on_reading"
+        reason = (
+            f"{tried.as_stated.judgement.reason} But the paper leaves choices open, and with "
+            f"{trial.variant} it {VERDICTS[trial.judgement.verdict].of_a_claim}. {reason}"
+        )
+    confirmed = [each for each in guarded if each.state == "confirmed"]
+    if confirmed and rank(verdict) < rank("possible_leak"):
+        return "possible_leak", " ".join(dict.fromkeys(_asked(confirmed, trial.judgement.scores)))
+    for each in guarded:
+        if each.state != "harmless":
+            reason += f" {_both_scores(each, trial.judgement.scores)}"
+    return verdict, reason
+
+
+def _asked(confirmed: Sequence[Guarded], printed: Sequence[Score]) -> Iterator[str]:
+    for guarded in confirmed:
+        yield _both_scores(guarded, printed)
+        yield guarded.finding.question or guarded.finding.message
+
+
+def _both_scores(guarded: Guarded, printed: Sequence[Score]) -> str:
+    if guarded.metric is None:
+        confirmed = guarded.state == "confirmed"
+        return f"It no longer holds {guarded.words}." if confirmed else f"It {guarded.words}."
+    style = Style.of(guarded.metric, printed)
+    return (
+        f"The {METRICS[guarded.metric].label} is {style.value(guarded.given)} as given, and "
+        f"{style.value(guarded.guarded)} {guarded.words}."
     )
 
 
-def _label_encoded(case: Case, designs: Sequence[Design]) -> Iterator[Design]:
-    """Papers seldom say how they encoded text, and it can matter a great deal to a selector."""
-    if case.source.data.encoding is None and not case.source.absent:
-        for design in designs:
-            if text := text_columns(case.source.data, design.table):
-                yield replace(design, ordinal=text)
+def _result(
+    tried: Tried, verdict: Verdict, reason: str, guarded: Sequence[Guarded]
+) -> ReadingResult:
+    trial = tried.stands
+    design, found = trial.design, trial.judgement
+    repeats = min((recipe.repeats for recipe in trial.case.recipes), default=None)
+    cross_validated = repeats is not None and found.design is None
+    return ReadingResult(
+        reading=trial.case.reading,
+        verdict=verdict,
+        reason=reason,
+        data=design.table.describe(),
+        design=found.design or _in_words(design),
+        repeats=repeats if cross_validated else None,
+        folds=design.folds if cross_validated and not design.single_test_set else None,
+        scores=found.scores,
+        variant=trial.variant,
+        without_variant=() if trial is tried.as_stated else tried.as_stated.judgement.scores,
+        variants_tried=tried.variants,
+        guards=tuple(guarded),
+        baselines=found.baselines,
+        comparisons=found.comparisons,
+        details=found.details,
+        curves=found.curves,
+        left_out=design.table.left_out,
+        notes=(*_notes(trial), *found.notes),
+    )
 
 
-def _as_codes(judge: Judge, case: Case, design: Design) -> Plan[ReadingResult]:
-    result = yield from judge(case, design)
-    note = "Shown with text columns as ordinal codes, which suits the paper better than one-hot."
-    return result.model_copy(update={"notes": (*result.notes, note)})
+def _in_words(design: Design) -> str:
+    if design.averaged == 1:
+        return design.words()
+    return f"{design.words()}, the mean of {design.averaged} runs"
 
 
-def most_favourable(results: Sequence[ReadingResult]) -> ReadingResult:
-    """By verdict, then by how near the re-run comes. One with evidence beats one without."""
-
-    def rank(result: ReadingResult) -> tuple[bool, int, float, float]:
-        gaps = [
-            METRICS[s.metric].sign * (s.value - s.design_mean)
-            for s in result.scores
-            if s.design_mean is not None
-        ]
-        p = min((s.p for s in result.scores if s.p is not None), default=0.0)
-        empty = result.verdict in ("untestable", "error")
-        lucky_p = p if result.verdict == "lucky" else 0.0
-        # Among readings that reproduce, the first is the nearest to the paper's words.
-        gap = 0.0 if result.verdict == "reproduced" else max(gaps, default=0.0)
-        return empty, verdict_rank(result.verdict), -lucky_p, gap
-
-    return min(results, key=rank)
+def _notes(trial: Trial) -> Iterator[str]:
+    yield from trial.design.table.notes
+    if trial.design.each_record_once:
+        yield "Shown with each copied record once, which suits the paper better."
 
 
-def across_readings(results: Sequence[ReadingResult]) -> tuple[Verdict, str]:
-    best = most_favourable(results)
+@dataclass(frozen=True, eq=False)
+class Across:
+    verdict: Verdict
+    reason: str
+    shown: Judged
+    """The reading most favourable to the authors."""
+
+
+def across_readings(
+    judged: Sequence[Judged], eligible: Sequence[Judged], why: Mapping[str, str]
+) -> Across:
+    """Only the `eligible` readings can rescue the claim. `why` gives each reading's reason."""
+    shown = min(eligible, key=lambda each: harshness(each.result.verdict, each.result.scores))
+    best, results = shown.result, [each.result for each in judged]
     if failed := [result for result in results if result.verdict == "error"]:
-        return "error", failed[0].reason
+        return Across("error", failed[0].reason, shown)
     if len({(result.verdict, result.reason) for result in results}) == 1:
-        return best.verdict, best.reason
-    refuted = [result.reading for result in results if result.verdict == "not_reproduced"]
-    if len(refuted) == len(results):
-        return "not_reproduced", f"{best.reason} That is the kindest of {len(results)} readings."
-    if not refuted:
-        which = "" if best.reading == AS_STATED else f" That is {_under([best.reading])}."
-        return best.verdict, best.reason + which
-    other = min((r for r in results if r.reading not in refuted), key=lambda r: r is not best)
-    return "depends_on_reading", (
-        f"It does not reproduce {_under(refuted)}, but is {other.verdict} "
-        f"{_under([other.reading])}. {other.reason}"
+        return Across(best.verdict, best.reason, shown)
+    reason = best.reason
+    if best.reading != AS_STATED:
+        reason += f" That is under another reading than the stated one. {why[best.reading]}"
+    short = [result for result in results if result.verdict in _FALLS_SHORT and result is not best]
+    untested = any(each.result.verdict == "untestable" for each in eligible)
+    if best.verdict == "not_reproduced" and untested:
+        return Across("depends_on_reading", f"{reason} Another reading can't be tested.", shown)
+    if best.verdict in _FALLS_SHORT:
+        among = "readings" if len(eligible) == len(judged) else "readings that can give its numbers"
+        kindest = f" It is the kindest of {len(eligible)} {among}." if len(eligible) > 1 else ""
+        return Across(best.verdict, reason + kindest + _set_aside(judged, eligible), shown)
+    if not short:
+        return Across(best.verdict, reason, shown)
+    verdict = "depends_on_reading" if best.verdict in _PASSES else best.verdict
+    if short[0].reading == AS_STATED:
+        return Across(verdict, f"{reason} As stated, it falls short. {short[0].reason}", shown)
+    others = count(len(short), "other reading")
+    return Across(
+        verdict, f"{reason} It falls short under {others}. {why[short[0].reading]}", shown
     )
 
 
-def _under(readings: Sequence[str]) -> str:
-    others = [f"'{name}'" for name in readings if name != AS_STATED]
-    parts = ["as stated"] * (AS_STATED in readings)
-    if others:
-        parts.append(f"under the reading{'s' * (len(others) > 1)} {listing(others)}")
-    return " or ".join(parts)
+def _set_aside(judged: Sequence[Judged], eligible: Sequence[Judged]) -> str:
+    kinder = [j for j in judged if j not in eligible and j.result.verdict not in _FALLS_SHORT]
+    if not kinder:
+        return ""
+    return f" It does better under {count(len(kinder), 'reading')} that can't give its numbers."

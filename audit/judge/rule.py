@@ -6,45 +6,62 @@ from functools import cached_property
 
 import numpy as np
 
-from audit.model.result import Score
+from audit.engine.study import Case
+from audit.model.result import Estimate, Score
 from audit.model.verdicts import Verdict
 from audit.stats.chance import Chance
 from audit.stats.intervals import ALPHA
 from audit.stats.metrics import Metric
-from audit.stats.paired import holm
 from audit.stats.printed import Printed
 from audit.text import like, p_equals, quoted
 
+HEADLINE_LEVEL = 0.01
+"""The p under which the first score of the headline claim is accused."""
+LEVEL = 0.002
+"""The same for everything else. It is fixed, so that no claim's verdict depends on the others."""
+
 _PERFECT_ROUNDING = 0.005
-_VAST = 0.01
-"""An adjusted p so far below ALPHA that more runs would not change the verdict."""
+_VAST = 0.2
+"""A p at this share of its level is so low that more runs would not change the verdict."""
+
+
+def by_p(p: float) -> Verdict | None:
+    """What evidence against a claim amounts to. None if chance accounts for it."""
+    if p < LEVEL:
+        return "not_reproduced"
+    return "unlikely" if p < ALPHA else None
 
 
 @dataclass(frozen=True, eq=False)
 class Test:
     """One printed value against chance."""
 
+    case: Case
     metric: Metric
     printed: Printed
-    margin: float
-    chances: Sequence[Chance]
+    chances: Sequence[Chance] = ()
+    estimate: Estimate | None = None
+    level: float = LEVEL
     label: str = ""
+
+    def bar_for(self, value: float) -> float:
+        """What a sound run has to reach: the value, less its rounding and then the margin."""
+        rounding = 0.0 if self.printed.bound else float(self.printed.unit) / 2
+        if value in self.metric.limits:
+            rounding = min(rounding, _PERFECT_ROUNDING)  # Nobody rounds 0.96 up to '1.0'.
+        least = value - self.metric.sign * rounding
+        return least - self.metric.sign * self.case.margin(self.metric, least)
+
+    @cached_property
+    def bar(self) -> float:
+        return self.bar_for(self.printed.value)
 
     @property
     def allowance(self) -> float:
-        """The margin, and what rounding may have added. Nobody rounds 0.96 up to '1.0'."""
-        rounding = 0.0 if self.printed.bound else float(self.printed.unit) / 2
-        if self.printed.value in self.metric.limits:
-            rounding = min(rounding, _PERFECT_ROUNDING)
-        return self.margin + rounding
+        return abs(self.printed.value - self.bar)
 
-    @property
-    def bar(self) -> float:
-        """What a leak-free run has to reach."""
-        return self.printed.value - self.metric.sign * self.allowance
-
-    def _meets(self, chance: Chance) -> bool:
-        return self.metric.sign * (chance.mean - self.bar) >= -1e-12
+    def reached_by(self, value: float) -> bool:
+        return self.metric.sign * (value - self.bar) >= -1e-12
 
     def _p(self, chance: Chance) -> float:
         return float(chance.reaches(np.array([self.bar]))[0])
@@ -52,24 +69,42 @@ class Test:
     @cached_property
     def kindest(self) -> Chance:
         sign = self.metric.sign
-        return max(self.chances, key=lambda c: (self._meets(c), self._p(c), sign * c.mean))
+        return max(self.chances, key=lambda c: (self.reached_by(c.mean), self._p(c), sign * c.mean))
 
     @cached_property
     def met(self) -> bool:
-        return self._meets(self.kindest)
+        return self.reached_by(self.kindest.mean)
 
     @cached_property
     def p(self) -> float:
         return max(map(self._p, self.chances))
 
-    def flagged_from(self, tests: int) -> float | None:
-        """The least impressive value that would be flagged, even as the only one of its claim."""
+    @cached_property
+    def flagged_from(self) -> float | None:
+        """The least impressive value that would be accused."""
         low, high = self.metric.limits
-        printed = np.arange(low, min(high, 5) + 1e-9, 0.001)[:: self.metric.sign]
-        bars = printed - self.metric.sign * self.allowance
+        values = np.arange(low, min(high, 5) + 1e-9, 0.001).round(3)[:: self.metric.sign]
+        bars = np.array([self.bar_for(value) for value in values.tolist()])
         p = np.max([chance.reaches(bars) for chance in self.chances], axis=0)
-        flagged = np.flatnonzero(p * tests < ALPHA)
-        return round(float(printed[flagged[0]]), 3) if len(flagged) else None
+        flagged = np.flatnonzero(p < self.level)
+        return float(values[flagged[0]]) if len(flagged) else None
+
+    def score(self) -> Score:
+        printed, sign = self.printed, self.metric.sign
+        found = dict(self.estimate or Estimate(metric=self.metric.name))
+        if not self.chances:
+            return Score(**found, printed=printed.text, value=printed.value)
+        least = min((sign * end for end in found["interval"] or ()), default=-np.inf)
+        return Score(
+            **found,
+            printed=printed.text,
+            value=printed.value,
+            design_mean=self.kindest.mean,
+            chance=self.kindest.range,
+            p=self.p,
+            flagged_from=self.flagged_from,
+            clearly_better=least - sign * printed.value > self.allowance,
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,71 +112,77 @@ class Ruling:
     """The scores of one claim, which stand or fall as one."""
 
     tests: Sequence[Test]
-    family: int
-
-    @property
-    def defined(self) -> list[Test]:
-        return [test for test in self.tests if test.chances]
 
     @cached_property
-    def adjusted(self) -> list[float]:
-        """Holm over the claim's scores, then Bonferroni over the file's claims."""
-        return [min(1.0, p * self.family) for p in holm([test.p for test in self.defined])]
+    def _short(self) -> list[Test]:
+        """Those that miss their bar, the nearest to an accusation first."""
+        short = (test for test in self.tests if test.chances and not test.met)
+        return sorted(short, key=lambda test: test.p / test.level)
 
     @property
-    def _least_p(self) -> float:
-        short = (p for test, p in zip(self.defined, self.adjusted, strict=True) if not test.met)
-        return min(short, default=1.0)
+    def _accused(self) -> bool:
+        return any(test.p < test.level for test in self._short)
 
-    @property
+    @cached_property
     def verdict(self) -> Verdict:
-        if self._least_p < ALPHA:
+        if self._accused:
             return "not_reproduced"
-        if len(self.defined) < len(self.tests):
+        if not all(test.chances for test in self.tests):
             return "inconclusive"
-        return "reproduced" if all(test.met for test in self.tests) else "lucky"
+        if not self._short:
+            return "reproduced"
+        if any(test.p < ALPHA for test in self._short):
+            return "unlikely"
+        could_have_failed = any(test.flagged_from is not None for test in self._short)
+        return "lucky" if could_have_failed else "inconclusive"
 
     @property
     def wants_more_runs(self) -> bool:
         """Whether an accusation is narrow, or only the small number of runs prevents one."""
-        if self.verdict == "not_reproduced":
-            return self._least_p > _VAST
+        if self._accused:
+            return self._short[0].p > _VAST * self._short[0].level
         known = [replace(t, chances=[c.with_known_spread() for c in t.chances]) for t in self.tests]
-        return Ruling(known, self.family).verdict == "not_reproduced"
-
-    def scores(self) -> list[Score]:
-        adjusted = iter(self.adjusted)
-        return [self._score(test, next(adjusted) if test.chances else None) for test in self.tests]
-
-    def _score(self, test: Test, p: float | None) -> Score:
-        score = Score(metric=test.metric.name, printed=test.printed.text, value=test.printed.value)
-        if p is None:
-            return score
-        return score.model_copy(
-            update={
-                "design_mean": test.kindest.mean,
-                "chance": test.kindest.range,
-                "p": p,
-                "flagged_from": test.flagged_from(len(self.defined) * self.family),
-            }
-        )
+        # With few runs even a perfect score may be within reach, which would decide nothing.
+        blind = all(test.flagged_from is None for test in self._short)
+        return Ruling(known)._accused or (blind and Ruling(known).verdict == "lucky")
 
     def reason(self) -> str:
-        """One sentence, about the score that decides."""
-        if self.verdict == "inconclusive":
-            metric = next(test.metric for test in self.tests if not test.chances)
-            return f"The re-run has no {metric.label} to compare: {metric.undefined_when}."
-        test = min(self.defined, key=lambda test: (test.met, test.p))
-        text, mean = quoted(test.printed), test.kindest.mean
-        found = f"Leak-free, the {test.label or test.metric.label} is {like(mean, text)}"
-        if self.verdict == "reproduced":
-            better = test.metric.sign * (mean - test.printed.value) > test.margin
-            others = ", and every other score holds too" if len(self.tests) > 1 else ""
-            how = "better than" if better else "within the margin of"
-            return f"{found}, {how} the printed {text}{others}."
-        p = p_equals(self._least_p)
-        if self.verdict == "lucky":
+        """About the score that decides."""
+        undefined = [test.metric for test in self.tests if not test.chances]
+        if undefined and not self._accused:
             return (
-                f"{found}; chance could account for the gap to the printed {text} (adjusted {p})."
+                f"The re-run has no {undefined[0].label} to compare: {undefined[0].undefined_when}."
             )
-        return f"{found}, and chance does not account for the printed {text} (adjusted {p})."
+        if self.verdict == "reproduced":
+            return self._why_it_holds()
+        test = self._short[0] if self._accused else min(self._short, key=lambda test: test.p)
+        gap = f"{_found(test)}, against the printed {quoted(test.printed)}."
+        p = p_equals(test.p)
+        return (
+            f"{gap} "
+            + {
+                "lucky": f"Chance could account for the gap ({p}).",
+                "inconclusive": "The test set is so small that chance could account for any score.",
+                "unlikely": f"Chance seldom gives such a gap, but is not ruled out ({p}).",
+                "not_reproduced": f"Chance does not account for the gap ({p}, from a fitted tail).",
+            }[self.verdict]
+        )
+
+    def _why_it_holds(self) -> str:
+        test = min(self.tests, key=lambda test: test.p)
+        ahead = test.metric.sign * (test.kindest.mean - test.printed.value) > test.allowance
+        how = "better than" if ahead else "within the margin of"
+        others = ", and every other score holds too" if len(self.tests) > 1 else ""
+        return f"{_found(test)}, {how} the printed {quoted(test.printed)}{others}."
+
+
+def _found(test: Test) -> str:
+    """The estimate and, where it tells another story, the mean under the paper's own design."""
+    text, mean = test.printed.text, test.kindest.mean
+    estimate = mean
+    if test.estimate and test.estimate.estimate is not None:
+        estimate = test.estimate.estimate
+    found = f"The re-run's {test.label or test.metric.label} is {like(estimate, text)}"
+    if test.reached_by(estimate) == test.met and abs(estimate - mean) <= test.allowance:
+        return found
+    return f"{found}, and its average under the paper's own design {like(mean, text)}"

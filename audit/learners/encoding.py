@@ -8,11 +8,9 @@ from sklearn.base import BaseEstimator, TransformerMixin
 
 from audit.stats.arrays import Floats
 
-MAX_LEVELS = 200
-
 
 class CategoryEncoder(TransformerMixin, BaseEstimator):
-    """Expand each category column in place, to its commonest `MAX_LEVELS` training levels.
+    """Expand each category column in place, to the levels of the training rows.
 
     Unlike OneHotEncoder it leaves a missing value missing, for the method's own imputer.
     A level that training never saw is all zeros.
@@ -25,7 +23,7 @@ class CategoryEncoder(TransformerMixin, BaseEstimator):
         sources: list[int] = []
         levels: list[float] = []
         for j, column in enumerate(X.T):
-            kept = _common_levels(column) if j in self.categorical else [np.nan]
+            kept = _levels(column) if j in self.categorical else [np.nan]
             sources += [j] * len(kept)
             levels += kept
         self.source_, self.level_ = np.array(sources, dtype=int), np.array(levels)
@@ -40,7 +38,7 @@ class CategoryEncoder(TransformerMixin, BaseEstimator):
         return [input_features[j] for j in self.source_]
 
 
-def _common_levels(column: Floats) -> list[float]:
-    levels, counts = np.unique(column[~np.isnan(column)], return_counts=True)
-    kept = sorted(levels[np.argsort(-counts, kind="stable")[:MAX_LEVELS]])
-    return kept[1:] if len(kept) == 2 else kept
+def _levels(column: Floats) -> list[float]:
+    """Two levels need only one indicator."""
+    levels = np.unique(column[~np.isnan(column)]).tolist()
+    return list(levels[1:] if len(levels) == 2 else levels)

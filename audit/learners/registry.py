@@ -1,13 +1,11 @@
 """Class names to classes. A claim file can reach these and nothing else."""
 
-import hashlib
 import inspect
 from collections.abc import Iterator
 from functools import cache
 from importlib import import_module
 from importlib.metadata import EntryPoint, entry_points
 from importlib.util import find_spec
-from pathlib import Path
 from typing import Any
 
 from sklearn.base import BaseEstimator
@@ -133,14 +131,18 @@ def _load(point: EntryPoint) -> type[Any]:
 
 
 @cache
-def plug_in_fingerprint(name: str) -> str:
-    """For cache keys: the version of an extra, or of a plug-in with a hash of its source."""
-    if name in _EXTRAS:
-        return str(import_module(_EXTRAS[name]).__version__)
-    if name not in _plug_ins():
-        return ""
-    point = _plug_ins()[name][0]
-    source = Path(inspect.getfile(import_module(point.module.split(".")[0])))
-    files = sorted(source.parent.rglob("*.py")) if source.stem == "__init__" else [source]
-    digest = hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
-    return f"{point.value} {point.dist.version if point.dist else ''} {digest}"
+def extra_version(name: str) -> str:
+    """For cache keys. The versions of the other libraries are in every key."""
+    return str(import_module(_EXTRAS[name]).__version__) if name in _EXTRAS else ""
+
+
+def is_plug_in(name: str) -> bool:
+    return name in _plug_ins()
+
+
+def is_from_a_library(name: str) -> bool:
+    return name not in _OWN and not is_plug_in(name)
+
+
+def asks_for_frames(name: str) -> bool:
+    return bool(getattr(step_class(name), "takes_frames", False))

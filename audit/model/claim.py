@@ -11,8 +11,6 @@ from audit.model.method import Value
 from audit.stats.metrics import metric
 from audit.stats.printed import Printed
 
-DEFAULT_MARGIN = 0.02
-
 Kind = Literal[
     "scores", "ranking", "validation", "subset", "importances",
     "association", "matrix", "hyperparameters", "described",
@@ -39,15 +37,15 @@ def _readable(scores: dict[str, str]) -> dict[str, str]:
 
 
 class Margin(Model):
-    """A wider allowance for a loosely described method."""
+    """A flat allowance, in place of the one that shrinks near a perfect score."""
 
     value: Number
     why: Text
 
     @model_validator(mode="after")
-    def _wider(self) -> Self:
-        if not DEFAULT_MARGIN <= Printed.parse(self.value).value <= 0.5:
-            raise problem(f"A margin lies between {DEFAULT_MARGIN} and 0.5.", "value")
+    def _in_range(self) -> Self:
+        if not 0 <= Printed.parse(self.value).value <= 0.5:
+            raise problem("A margin lies between 0 and 0.5.", "value")
         return self
 
 
@@ -170,5 +168,5 @@ class Claim(Model):
         return {name: Printed.parse(text) for name, text in (self.scores or {}).items()}
 
     @property
-    def allowance(self) -> float:
-        return Printed.parse(self.margin.value).value if self.margin else DEFAULT_MARGIN
+    def stated_margin(self) -> float | None:
+        return Printed.parse(self.margin.value).value if self.margin else None

@@ -145,7 +145,9 @@ class Data(Model):
         return self
 
 
-SplitName = Literal["holdout", "kfold", "leave_one_out", "fixed", "external", "unstated"]
+SplitName = Literal[
+    "holdout", "kfold", "leave_one_out", "fixed", "external", "temporal", "unstated"
+]
 
 SPLIT_KEYS: dict[SplitName, tuple[str, ...]] = {
     "holdout": ("test_rows", "test_share", "train_rows", "repeats"),
@@ -153,6 +155,7 @@ SPLIT_KEYS: dict[SplitName, tuple[str, ...]] = {
     "leave_one_out": (),
     "fixed": ("train_rows", "test_rows", "repeats"),
     "external": ("test_data", "repeats"),
+    "temporal": ("test_rows", "test_share", "train_rows", "folds", "repeats"),
     "unstated": ("repeats",),
 }
 _NEEDS_ONE_OF: dict[SplitName, tuple[str, ...]] = {
@@ -160,6 +163,7 @@ _NEEDS_ONE_OF: dict[SplitName, tuple[str, ...]] = {
     "kfold": ("folds",),
     "fixed": ("train_rows",),
     "external": ("test_data",),
+    "temporal": ("test_rows", "test_share", "train_rows", "folds"),
 }
 UNSTATED_SHARE = "20%"
 
@@ -190,9 +194,16 @@ class Protocol(Model):
             raise problem("Give 'test_rows' or 'test_share', not both.", "test_share")
         if self.test_share and not 0 < Printed.parse(self.test_share).exact < 1:
             raise problem("A test share lies between 0 and 1. Write 30% or 0.3.", "test_share")
-        if self.split == "fixed" and len(self.test_rows or ()) > 1:
-            raise problem("A fixed split has one test set. Give one number.", "test_rows")
+        if not self.random and len(self.test_rows or ()) > 1:
+            raise problem(f"A {self.split} split has one test set. Give one number.", "test_rows")
+        if self.folds and self.given("test_rows", "test_share", "train_rows"):
+            raise problem("Give 'folds' or the sizes of one split, not both.", "folds")
         return self
+
+    @property
+    def random(self) -> bool:
+        """Whether the paper shuffled its rows."""
+        return self.split not in ("fixed", "external", "temporal")
 
     def test_sizes(self, rows: int) -> tuple[int, ...]:
         """The test sets of one run of a holdout or fixed split. A share rounds up."""

@@ -107,6 +107,8 @@ class Method(Model):
     tune: Tune | None = None
     repeats: int | None = Field(None, ge=3, le=1000)
     """Fewer repeats than the file's, for an expensive method."""
+    exact: bool = False
+    """Every setting is as the authors had it, so no variant is tried."""
     unavailable: Text | None = None
     """Why the method can't be built. Its claims are untestable."""
     assumed: tuple[Assumption, ...] = ()

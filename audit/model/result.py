@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator, model_validator
 
+from audit.model import display
 from audit.model.base import Assumption
 from audit.model.claim import Kind, Matrix
 from audit.model.migrations import upgraded
@@ -45,6 +46,11 @@ class Finding(Record):
     """The dataset or file that it is about."""
     claim: str | None = None
 
+    @property
+    def identity(self) -> tuple[str | None, ...]:
+        """What stays the same when its wording or its figures change."""
+        return self.code, self.subject, self.data, self.claim
+
 
 class ArithmeticResult(Record):
     """Whether printed numbers can exist together. Also what `scores --json` prints."""
@@ -70,6 +76,8 @@ class Estimate(Record):
     metric: str
     estimate: float | None = None
     interval: Interval | None = None
+    noise: float | None = None
+    """The standard error of the estimate over seeds."""
     note: str | None = None
 
 
@@ -78,13 +86,11 @@ class Score(Estimate):
 
     printed: str
     value: float
-    noise: float | None = None
-    """The standard error of the estimate over seeds."""
     design_mean: float | None = None
-    """The leak-free mean under the paper's own design."""
+    """The re-run's average under the paper's own design, which is held against the margin."""
     chance: Interval | None = None
     p: float | None = None
-    """P(chance ≥ printed − margin), adjusted for the claim's scores and the file's claims."""
+    """How often chance reaches the printed value less the margin. It is not adjusted."""
     flagged_from: float | None = None
     """The least impressive value that would have been flagged; null if none could be."""
     clearly_better: bool = False
@@ -115,6 +121,8 @@ class Comparison(Record):
     interval: Interval
     p: float
     """Corrected t, Holm-adjusted over a's rivals."""
+    raw_p: float = 1.0
+    """The same before that adjustment."""
     mcnemar: tuple[McNemar, ...]
     """One for each repeat, never pooled."""
     median_mcnemar: McNemar
@@ -142,6 +150,28 @@ class Detail(Record):
     rows: tuple[tuple[str, ...], ...]
 
 
+class Guarded(Record):
+    """A claim's score as given, and once the cause of a doubt is removed."""
+
+    finding: Finding
+    state: Literal["open", "confirmed", "harmless"]
+    """Open if the score falls but the claim holds all the same, or if the guard could not run."""
+    words: str
+    """What the guard did, such as "when each person's rows stay together"."""
+    metric: str | None = None
+    given: float | None = None
+    guarded: float | None = None
+
+
+class RestsOn(Record):
+    """The column that matters most, and the score without it."""
+
+    column: str
+    metric: str
+    given: float
+    without: float
+
+
 class ReadingResult(Record):
     """A claim under one reading."""
 
@@ -155,6 +185,12 @@ class ReadingResult(Record):
     repeats: int | None = None
     folds: int | None = None
     scores: tuple[Score, ...] = ()
+    variant: str | None = None
+    """The choices that `scores` are from, where the claim escapes an accusation only by them."""
+    without_variant: tuple[Score, ...] = ()
+    """Beside a variant: the scores of the method as the claim file has it."""
+    variants_tried: tuple[str, ...] = ()
+    guards: tuple[Guarded, ...] = ()
     baselines: tuple[Baseline, ...] = ()
     comparisons: tuple[Comparison, ...] = ()
     details: tuple[Detail, ...] = ()
@@ -217,7 +253,13 @@ class ClaimResult(Record):
     margin_reason: str | None = None
     reading: str | None = None
     """The reading most favourable to the authors, which `scores` shows."""
+    variant: str | None = None
+    """As under `reading`."""
     scores: tuple[Score, ...] = ()
+    as_stated: tuple[Score, ...] = ()
+    """The same scores under no other reading and no variant."""
+    rests_on: RestsOn | None = None
+    """For the headline claim, or else the first that has scores."""
     readings: tuple[ReadingResult, ...] = ()
     explanations: tuple[Explanation, ...] = ()
     """Closest fit first, misses included."""
@@ -286,6 +328,15 @@ class PaperResult(Record):
     """Which random forests ran: 'compiled', 'scikit-learn' or both."""
     provenance: Provenance = Field(default=Provenance(), exclude=True, repr=False)
     """Of the run that it came from. `results.json` holds it once, for all papers."""
+
+    def __repr__(self) -> str:
+        return display.as_text(self)
+
+    def __str__(self) -> str:
+        return display.as_text(self)
+
+    def _repr_html_(self) -> str:
+        return display.as_html(self)
 
     @property
     def in_question(self) -> bool:

@@ -25,10 +25,10 @@ def export_files(paper: str, found: Sequence[OutOfFold]) -> dict[str, str]:
 
 
 def _where(item: OutOfFold) -> tuple[str, ...]:
-    setting, table = item.case.setting, item.design.table.name
+    case, table = item.case, item.design.table.name
     table += " (stand-in)" if item.case.source.absent else ""
-    table += " (one row for each record)" if item.design.scale != 1 else ""
-    return tuple(map(cell, (setting.experiment or "", setting.reading, table, item.method)))
+    table += " (one row for each record)" if item.design.each_record_once else ""
+    return tuple(map(cell, (case.claim.experiment or "", case.reading, table, item.method)))
 
 
 def _predictions(found: Sequence[OutOfFold]) -> Iterator[tuple[object, ...]]:

@@ -80,5 +80,5 @@ def left_out_by_paper(entries: Iterable[GateEntry]) -> list[str]:
 
 def _beside(entry: GateEntry, score: Score) -> str:
     found = Style.of(score.metric, (score,)).estimate(score)
-    estimate = "no estimate" if score.estimate is None else f"leak-free {found}"
+    estimate = "no estimate" if score.estimate is None else f"re-run {found}"
     return f"{capital(wording.score_label(entry, score))}: printed {score.printed}, {estimate}."

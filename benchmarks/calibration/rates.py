@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from audit.model.claim import DEFAULT_MARGIN
 from audit.stats.intervals import Interval, wilson
 from benchmarks.calibration.trial import Measured, Record
 
@@ -68,7 +67,7 @@ def gross(records: Records) -> list[Record]:
 
 def sds_past_margin(record: Record) -> float:
     assert record.inflation
-    return (record.inflation.mean - DEFAULT_MARGIN) / record.inflation.chance_sd
+    return (record.inflation.mean - 0.02) / record.inflation.chance_sd
 
 
 def flagged(records: Records) -> Rate:

@@ -33,7 +33,7 @@ def test_one_paper_is_reported_and_gated_like_a_run(tmp_path):
     paper = next(paper for paper in both.papers if paper.id == "paper")
     saved = audit.write_report(paper, tmp_path / "out") / "results.json"
     assert audit.Result.model_validate_json(saved.read_bytes()).provenance == both.provenance
-    assert "printed 100%, leak-free 8" in failure_message(audit.check_gate(paper))
+    assert "printed 100%, re-run 8" in failure_message(audit.check_gate(paper))
     assert audit.check_gate(paper, allow="not_reproduced").passed
     assert audit.check_gate(paper, saved).passed and audit.check_gate(paper, both).passed
     assert not audit.check_gate(audit.Result.of(paper), both).passed

@@ -79,7 +79,7 @@ def test_every_output_has_the_printed_value_beside_the_estimate(cli, tmp_path, m
     code, out, _ = cli("gate", path, "--junit", "j.xml", *FAST)
     assert code == 1
     for text in (out, Path("j.xml").read_text(), Path("summary.md").read_text()):
-        assert "printed over 85%, leak-free 8" in text
+        assert "printed over 85%, re-run 8" in text
     assert cli("gate", path, "--allow", "untestable", "bound_missed", *FAST)[0] == 0
 
 

@@ -143,7 +143,7 @@ def test_the_safe_path_refuses_a_split_that_shares_a_patient(tmp_path):
     job = Fit(
         case.source.designs[0].rows,
         Split(np.arange(200), np.arange(199, 297), 0),
-        case.recipes[0].steps,
+        case.recipes[0].learners,
     )
     with pytest.raises(JobFailed, match="both sides"):
         run(outcomes_of([job]))

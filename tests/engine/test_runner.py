@@ -1,6 +1,8 @@
 """Results don't depend on where or how often the work is done, and none is done twice."""
 
+import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -8,15 +10,20 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
+from unittest.mock import patch
 
+import grimp
 import numpy as np
+import psutil
 import pytest
 import spies
 from papers import LOGISTIC, SERIAL, noise, scores, write_paper, write_table
+from sklearn.preprocessing import MaxAbsScaler
 
 import audit
 from audit.engine import cache
 from audit.engine.outcome import Facts, Outcome
+from audit.paths import bundled
 
 CACHED = replace(SERIAL, cache=True)
 TUNED = {
@@ -28,13 +35,17 @@ TUNED = {
         "space": {"RandomForestClassifier.max_depth": [2, 4, 8]},
     },
 }
-ENVIRONMENT = {"PYTHONPATH": str(Path(spies.__file__).parent)}
+RUNS = 2 * 15
+"""Three repeats of five folds, and the same without the strongest column."""
+PACKAGE = Path(audit.__file__).parent
+ENVIRONMENT = {"PYTHONPATH": f"{PACKAGE.parent}{os.pathsep}{Path(spies.__file__).parent}"}
 
 
 def fits_during(path, options=CACHED):
-    spies.EVENTS.clear()
-    audit.check(path, options)
-    return sum(kind == "fit" for kind, _ in spies.EVENTS)
+    """Of the one step, MaxAbsScaler, that no baseline uses."""
+    with patch.object(MaxAbsScaler, "fit", autospec=True, side_effect=MaxAbsScaler.fit) as fit:
+        audit.check(path, options)
+    return fit.call_count
 
 
 def entries(tmp_path):
@@ -50,40 +61,48 @@ def test_jobs_and_the_cache_change_no_result(tmp_path):
 
 
 def test_methods_share_the_fit_of_their_first_steps(tmp_path):
-    methods = {"m": {"steps": ["Spy", "GaussianNB"]}, "n": {"steps": ["Spy", *LOGISTIC]}}
+    methods = {
+        "m": {"steps": ["MaxAbsScaler", "GaussianNB"]},
+        "n": {"steps": ["MaxAbsScaler", *LOGISTIC]},
+    }
     claims = [scores(accuracy="80%"), scores("b", "n", accuracy="80%"), scores("c", f1="70%")]
-    assert fits_during(write_paper(tmp_path, methods=methods, claims=claims), SERIAL) == 15
+    assert fits_during(write_paper(tmp_path, methods=methods, claims=claims), SERIAL) == RUNS
 
 
 def test_a_search_fits_an_untuned_step_once_for_each_inner_fold(tmp_path):
     tune = {"by": "grid", "folds": 2, "space": {"GaussianNB.var_smoothing": [1e-9, 1e-8, 1e-7]}}
-    assert fits_during(write_paper(tmp_path, ["Spy", "GaussianNB"], tune)) == 15 * (2 + 1)
+    assert fits_during(write_paper(tmp_path, ["MaxAbsScaler", "GaussianNB"], tune)) == RUNS * (
+        2 + 1
+    )
 
 
 def test_a_changed_printed_number_refits_nothing(tmp_path):
-    assert fits_during(write_paper(tmp_path, ["Spy", "GaussianNB"])) == 15
-    assert fits_during(write_paper(tmp_path, ["Spy", "GaussianNB"], claims=[scores(f1="0.8")])) == 0
+    assert fits_during(write_paper(tmp_path, ["MaxAbsScaler", "GaussianNB"])) == RUNS
+    assert (
+        fits_during(
+            write_paper(tmp_path, ["MaxAbsScaler", "GaussianNB"], claims=[scores(f1="0.8")])
+        )
+        == 0
+    )
 
 
-@pytest.mark.parametrize("change", ["data", "method", "seed", "code", "library", "reference"])
+@pytest.mark.parametrize("change", ["data", "method", "seed", "library", "reference"])
 def test_a_stale_fold_is_never_served(tmp_path, monkeypatch, change):
     X, y = noise(60, 2)
     sections = {"data": write_table(tmp_path, X, y), "protocol": {"split": "unstated"}}
     sections["claims"] = [scores(accuracy="30%")]
-    path, options = write_paper(tmp_path, ["Spy", "GaussianNB"], **sections), CACHED
-    assert (fits_during(path), fits_during(path)) == (15, 0)
+    path, options = write_paper(tmp_path, ["MaxAbsScaler", "GaussianNB"], **sections), CACHED
+    assert (fits_during(path), fits_during(path)) == (RUNS, 0)
     if change == "data":
         X[0, 0] += 1
         write_table(tmp_path, X, y)
     elif change == "method":
-        write_paper(tmp_path, ["Spy", {"GaussianNB": {"var_smoothing": 0.1}}], **sections)
-    elif change == "code":
-        monkeypatch.setattr(cache, "code_digest", lambda: "edited")
+        write_paper(tmp_path, ["MaxAbsScaler", {"GaussianNB": {"var_smoothing": 0.1}}], **sections)
     elif change == "library":
         monkeypatch.setattr(cache, "library_versions", lambda: {"scikit-learn": "9"})
     else:
         options = replace(CACHED, **{change: 1})
-    assert fits_during(path, options) == 15
+    assert fits_during(path, options) == RUNS
 
 
 def test_a_damaged_entry_is_recomputed(tmp_path):
@@ -96,16 +115,68 @@ def test_a_damaged_entry_is_recomputed(tmp_path):
     assert audit.check(path, CACHED) == whole
 
 
-def test_a_killed_run_resumes(tmp_path):
-    path = write_paper(tmp_path, ["Slow", "Spy", "GaussianNB"])
-    command = [sys.executable, "-m", "audit", "check", path, "--jobs", "1"]
+def test_an_edit_to_any_code_that_computes_a_fold_reaches_the_result(tmp_path):
+    copy = tmp_path / "copy" / "audit"
+    shutil.copytree(PACKAGE, copy, ignore=shutil.ignore_patterns("__pycache__"))
+    (copy.parent / "datasets").symlink_to(bundled("datasets"))
+    command = [sys.executable, "-m", "audit", "check", write_paper(tmp_path), "--json", "--jobs=1"]
+
+    def estimate():
+        ran = subprocess.run([*command, "--no-explain"], cwd=copy.parent, capture_output=True)
+        return json.loads(ran.stdout)["papers"][0]["claims"][0]["scores"][0]["estimate"]
+
+    before = estimate()
+    with (copy / "targets" / "classes.py").open("a") as file:
+        file.write("\n\nright = positions\npositions = lambda *given: 1 - right(*given)\n")
+    assert estimate() == pytest.approx(1 - before)
+
+
+def test_no_job_can_import_the_code_that_the_cache_ignores():
+    graph = grimp.build_graph("audit", cache_dir=None)
+    jobs = ("audit.engine.workers", "audit.flaws.leaks", "audit.learners.own")
+    used = {module for job in jobs for module in graph.find_upstream_modules(job)}
+    assert {module.split(".")[1] for module in used}.isdisjoint(cache._ABOVE_THE_JOBS)
+
+
+def test_a_plug_in_that_reads_a_file_of_its_own_is_never_served_stale(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    path, estimates = write_paper(tmp_path, ["FromSettings", "GaussianNB"]), []
+    for columns in 13, 1:
+        Path("columns.txt").write_text(str(columns))
+        estimates.append(audit.check(path, CACHED).claims[0].scores[0].estimate)
+    assert estimates[0] > 0.8 > 0.7 > estimates[1]
+
+
+def test_a_cache_that_cannot_be_written_costs_only_speed(tmp_path):
+    (tmp_path / "cache").write_text("A file stands where the folder should be.")
+    with pytest.warns(UserWarning, match="can't be written") as warned:
+        paper = audit.check(write_paper(tmp_path), CACHED)
+    assert len(warned) == 1 and paper == audit.check(write_paper(tmp_path), SERIAL)
+
+
+def test_a_killed_run_takes_its_workers_along_and_resumes(tmp_path):
+    path = write_paper(tmp_path, ["MaxAbsScaler", "GaussianNB"], rerun={"repeats": 200})
+    command = [sys.executable, "-m", "audit", "check", path, "--jobs", "2"]
     with subprocess.Popen(
         command, env={**os.environ, **ENVIRONMENT}, stderr=subprocess.DEVNULL
     ) as process:
         while len(entries(tmp_path)) < 6 and process.poll() is None:
             time.sleep(0.01)
+        workers = psutil.Process(process.pid).children()
         process.kill()
-    assert fits_during(path) <= 13
+    assert len(workers) >= 2
+    deadline = time.monotonic() + 30
+    while any(map(is_alive, workers)) and time.monotonic() < deadline:
+        time.sleep(0.1)
+    assert not any(map(is_alive, workers))
+    assert audit.dry_run(path, options=CACHED)["paper"].cached >= 6
+
+
+def is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
 
 
 def test_which_forest_ran_is_recorded(tmp_path):

@@ -8,6 +8,7 @@ import audit
 from audit.engine.jobs import Search
 from audit.engine.nested import search_rows
 from audit.learners import registry
+from audit.learners.named import named
 
 KNN = "KNeighborsClassifier"
 FIVE_CLASSES = {"dataset": "cleveland", "target": "num", "missing": "drop"}
@@ -111,7 +112,7 @@ def test_a_multiclass_task_reuses_the_binary_search_of_the_same_fold(tmp_path):
         case = case_of(tmp_path, data=data, steps=[KNN], tune=tune)
         design, tuning = case.source.designs[0], case.recipes[0].tuning
         keys.append(
-            Search(search_rows(design, tuning), design.outer(0)[0], tuning.steps, tuning).key
+            Search(search_rows(design, tuning), design.outer(0)[0], named(tuning.steps), tuning).key
         )
     assert keys[0] == keys[1]
 
@@ -125,8 +126,8 @@ def test_an_extending_method_takes_its_parents_search(tmp_path):
         "m": {"extends": "base", "then": [KNN]},
     }
     (recipe,) = case_of(tmp_path, methods=methods).recipes
-    assert [step.name for step in recipe.steps] == ["LinearDiscriminantAnalysis", KNN]
-    assert recipe.tuning.steps == recipe.steps[:1]
+    assert [step.name for step in recipe.learners] == ["LinearDiscriminantAnalysis", KNN]
+    assert named(recipe.tuning.steps) == recipe.learners[:1]
 
 
 def test_a_search_cannot_silently_drop_an_inherited_one(tmp_path):

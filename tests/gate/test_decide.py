@@ -3,7 +3,7 @@ from results import against, claim, readings, result, scores
 
 from audit.errors import InputError
 from audit.gate import Rules, check_comparable, gate, read_baseline
-from audit.judge.summary import statement
+from audit.judge.kinds import KINDS
 from audit.model.claim import Claim
 from audit.model.verdicts import VERDICTS
 
@@ -267,7 +267,7 @@ def test_an_estimate_that_is_no_longer_made_fails():
 def test_a_score_deleted_from_a_matrix_fails():
     def printed(**scores):
         cells = {"tp": 4, "fp": 1, "fn": 1, "tn": 4}
-        said = statement(Claim(id="a", matrix=cells, scores=scores))
+        said = KINDS["matrix"].statement(Claim(id="a", matrix=cells, scores=scores))
         return claim(None, kind="matrix", statement=said)
 
     both = printed(accuracy="80%", balanced_accuracy="80%")

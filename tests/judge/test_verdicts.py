@@ -90,13 +90,12 @@ def test_an_error_under_any_reading_is_the_verdict(tmp_path):
     assert claim.verdict == "error" and "this step is broken" in claim.reason
 
 
-def test_a_claim_alone_gets_the_result_that_it_has_among_the_others(tmp_path):
-    path = write_paper(tmp_path, claims=[scores(f"c{i}", accuracy="93.3%") for i in range(4)])
-    alone = audit.run(path, options=SERIAL, claims=["c2"]).papers[0].claims
-    assert alone == audit.check(path, SERIAL).claims[2:3]
-    assert (
-        alone[0].scores[0].p > 2 * judged(tmp_path, claims=[scores(accuracy="93.3%")]).scores[0].p
-    )
+def test_no_claim_changes_the_result_of_another(tmp_path):
+    claims = [scores(accuracy="96.7%"), *(scores(f"c{i}", accuracy="93.3%") for i in range(30))]
+    path = write_paper(tmp_path, claims=claims)
+    among_others = audit.check(path, SERIAL).claims
+    assert audit.run(path, options=SERIAL, claims=["c2"]).papers[0].claims == among_others[3:4]
+    assert judged(tmp_path, claims=claims[:1]) == among_others[0]
 
 
 def test_an_undefined_score_is_inconclusive_and_null(tmp_path):
@@ -312,10 +311,12 @@ def test_label_encoded_text_is_tried_before_an_accusation(tmp_path):
         tmp_path, noise(400, 2)[0], 1 * (level >= 10), kind=[f"k{i:02}" for i in level]
     )
     sections = {
-        "steps": [{"SelectKBest": {"k": 1}}, "GaussianNB"],
+        "steps": [{"SelectKBest": {"k": 1}}, {"GaussianNB": {"var_smoothing": 1e-9}}],
+        "protocol": TEN_FOLDS["protocol"],
         "claims": [scores(accuracy="95%")],
     }
-    assert judged(tmp_path, data=data, **sections).verdict == "reproduced"
+    claim = judged(tmp_path, data=data, **sections)
+    assert (claim.verdict, claim.variant) == ("depends_on_reading", "text columns as ordinal codes")
     assert (
         judged(tmp_path, data={**data, "encoding": "one_hot"}, **sections).verdict
         == "not_reproduced"

@@ -1,7 +1,7 @@
 """Plug-in steps for the tests. Column 0 of their input names each row's patient."""
 
 import os
-import time
+from pathlib import Path
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
@@ -61,10 +61,21 @@ class Crashing(SpyClassifier):
         os._exit(1)
 
 
-class Slow(TransformerMixin, BaseEstimator):
+class FromSettings(TransformerMixin, BaseEstimator):
     def fit(self, X, y=None):
-        time.sleep(0.1)
+        self.columns_ = int(Path("columns.txt").read_text())
         return self
 
     def transform(self, X):
-        return X
+        return X[:, : self.columns_]
+
+
+class FrameSpy(TransformerMixin, BaseEstimator):
+    takes_frames = True
+
+    def fit(self, X, y=None):
+        EVENTS.append(("types", {name: str(kind) for name, kind in X.dtypes.items()}))
+        return self
+
+    def transform(self, X):
+        return X.select_dtypes("number")

@@ -6,18 +6,19 @@ from typing import ClassVar
 
 import numpy as np
 
-from audit import splits
 from audit.engine.designs.base import Design, Run, answers
 from audit.engine.recipe import Recipe
 from audit.errors import InputError
 from audit.splits import Split, derive_seed
+from audit.splits.folds import as_given, leave_one_out
 from audit.stats.chance import Chance
 from audit.stats.folds import (
     mean_of_defined,
     score_of_folds,
 )
-from audit.stats.intervals import Interval, count_interval
+from audit.stats.intervals import Interval, TTest, count_interval
 from audit.stats.metrics import Metric
+from audit.stats.paired import bootstrap_difference
 from audit.stats.predictions import pool
 
 MAX_LEAVE_ONE_OUT = 5000
@@ -39,7 +40,7 @@ class KFold(Design):
         return self._k_fold(self.splits_in_a_run(), index)
 
     def stages(self, recipe: Recipe) -> tuple[int, ...]:
-        return _tripling(recipe.repeats)
+        return _tripling(recipe)
 
     def flawed_runs(self, recipe: Recipe) -> int:
         return 3 if recipe.expensive else 5
@@ -73,7 +74,7 @@ class LeaveOneOut(Design):
         return "leave-one-out"
 
     def run(self, index: int) -> list[Split]:
-        return splits.leave_one_out(self.table.patient, derive_seed(self.seed, "one out", index))
+        return leave_one_out(self.table.patient, derive_seed(self.seed, "one out", index))
 
     def stages(self, recipe: Recipe) -> tuple[int, ...]:
         return 1, 3, 10
@@ -107,7 +108,7 @@ class Given(Design):
 
     def run(self, index: int) -> list[Split]:
         seed = derive_seed(self.seed, "given", index)
-        return splits.as_given(self.table.external, self.table.patient, seed)
+        return as_given(self.table.external, self.table.patient, seed)
 
     def outer(self, repeat: int) -> list[Split]:
         return self.run(repeat)
@@ -119,12 +120,21 @@ class Given(Design):
         repeats = [pool(folds) for folds in answers(outer)]
         return count_interval(metric, self.estimate(metric, outer), repeats)
 
+    def difference(self, metric: Metric, a: Sequence[Run], b: Sequence[Run]) -> TTest | None:
+        repeats = min(len(a), len(b))
+        ours, theirs = (list(map(pool, answers(runs[:repeats]))) for runs in (a, b))
+        return bootstrap_difference(metric, ours, theirs)
+
     def stages(self, recipe: Recipe) -> tuple[int, ...]:
-        return _tripling(recipe.repeats)
+        return _tripling(recipe)
 
     def flawed_runs(self, recipe: Recipe) -> int:
         return 3 if recipe.expensive else 10
 
 
-def _tripling(first: int) -> tuple[int, ...]:
-    return (first, 3 * first) if first >= 3 else (first, 3, 9)
+def _tripling(recipe: Recipe) -> tuple[int, ...]:
+    """Up to about 30 runs, or 9 of an expensive method."""
+    stages = [recipe.repeats]
+    while stages[-1] < (9 if recipe.expensive else 17):
+        stages.append(3 * stages[-1])
+    return tuple(stages)

@@ -4,22 +4,22 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import ClassVar, Self, TypeAlias
+from typing import Any, ClassVar, Self, TypeAlias
 
 import numpy as np
 
-from audit import splits
 from audit.data.table import Table
 from audit.engine.outcome import Facts
 from audit.engine.recipe import Recipe
-from audit.engine.rows import Rows
+from audit.engine.rows import Rows, take
 from audit.model.data import Protocol
-from audit.splits import Split, derive_seed
+from audit.splits import Dependence, Split, derive_seed
 from audit.stats.chance import Chance, Predicted, resolution
 from audit.stats.folds import cross_validation_interval, estimate_of
-from audit.stats.intervals import Interval
+from audit.stats.intervals import Interval, TTest, corrected_t
 from audit.stats.metrics import Metric
 from audit.stats.predictions import Predictions, pool
+from audit.targets import Target
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,17 +47,36 @@ class Design(ABC):
     protocol: Protocol
     folds: int
     seed: int
+    target: Target
     scale: float = 1.0
     """This table's rows over those that the protocol's sizes refer to."""
     ordinal: frozenset[str] = frozenset()
     """Text columns that reach the steps as codes, instead of being one-hot encoded."""
+    each_record_once: bool = False
+    """The table's copies were left out."""
+    own: Any = None
+    """The user's own frame or array, whose rows `table.row` counts."""
     _repeats: dict[tuple[int, int], list[Split]] = field(default_factory=dict, init=False)
 
     single_test_set: ClassVar[bool] = False
 
     @cached_property
+    def dependence(self) -> Dependence:
+        return Dependence(self.table.patient, self.table.time)
+
+    @cached_property
     def rows(self) -> Rows:
-        return Rows.of(self.table, self.ordinal)
+        table = self.table
+        return Rows(
+            X=table.X,
+            y=table.y,
+            target=self.target,
+            dependence=self.dependence,
+            columns=table.columns,
+            levels={k: v for k, v in table.levels.items() if k not in self.ordinal},
+            integers=table.integers | self.ordinal,
+            own=None if self.own is None else take(self.own, table.row),
+        )
 
     @property
     def averaged(self) -> int:
@@ -70,8 +89,7 @@ class Design(ABC):
     def _k_fold(self, folds: int, repeat: int) -> list[Split]:
         if (folds, repeat) not in self._repeats:
             seed = derive_seed(self.seed, "k-fold", repeat)
-            made = splits.k_fold(self.table.strata, self.table.patient, folds, seed)
-            self._repeats[folds, repeat] = made
+            self._repeats[folds, repeat] = self.dependence.folds(self.table.strata, folds, seed)
         return self._repeats[folds, repeat]
 
     def outer(self, repeat: int) -> list[Split]:
@@ -83,6 +101,14 @@ class Design(ABC):
 
     def interval(self, metric: Metric, outer: Sequence[Run]) -> Interval:
         return cross_validation_interval(metric, answers(outer))
+
+    def difference(self, metric: Metric, a: Sequence[Run], b: Sequence[Run]) -> TTest | None:
+        """a minus b on the splits that both ran. None if the metric is undefined."""
+        runs = zip(answers(a), answers(b), strict=False)
+        pairs = (pair for ours, theirs in runs for pair in zip(ours, theirs, strict=True))
+        gaps = np.array([metric.of(x) - metric.of(y) for x, y in pairs])
+        gaps = gaps[np.isfinite(gaps)]
+        return corrected_t(gaps, 1 / (self.folds - 1)) if len(gaps) > 1 else None
 
     @abstractmethod
     def check(self) -> None:

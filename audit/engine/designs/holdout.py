@@ -8,12 +8,12 @@ from math import sqrt
 
 import numpy as np
 
-from audit import splits
 from audit.engine.designs.base import Design, Run, answers
 from audit.engine.recipe import Recipe
 from audit.errors import InputError
 from audit.model.data import UNSTATED_SHARE
 from audit.splits import Split, derive_seed
+from audit.splits.folds import holdout, shuffle_patients, whole_patients
 from audit.stats.chance import Chance, Drawn, Predicted, draw_holdouts, resolution
 from audit.stats.folds import mean_of_defined, pooled_for
 from audit.stats.metrics import Metric
@@ -97,8 +97,8 @@ class Holdout(Design):
         patient = self.table.patient
 
         def subsample(seed: int) -> Split:
-            shuffled = splits.shuffle_patients(split.train, patient, seed)
-            kept = splits.whole_patients(shuffled, patient, self.train_rows)
+            shuffled = shuffle_patients(split.train, patient, seed)
+            kept = whole_patients(shuffled, patient, self.train_rows)
             return Split(np.sort(kept), split.test, split.seed)
 
         if not self._subsamples:
@@ -114,7 +114,7 @@ class Holdout(Design):
         if self._folds_are_real_runs:
             repeat, fold = divmod(index, self.folds)
             return [self._limited(super().outer(repeat)[fold])]
-        draw = partial(splits.holdout, self.table.patient, max(self.sizes))
+        draw = partial(holdout, self.table.patient, max(self.sizes))
         return [self._limited(self._trainable(draw, self.seed, "holdout", index))]
 
     def stages(self, recipe: Recipe) -> tuple[int, ...]:
@@ -132,8 +132,8 @@ class Holdout(Design):
     def _samples(self, run: Run) -> list[Predictions]:
         (fold,) = run
         p = fold.predictions
-        rows = splits.shuffle_patients(np.arange(len(p.truth)), p.patient, fold.split.seed)
-        return [p.take(splits.whole_patients(rows, p.patient, size)) for size in self.sizes]
+        rows = shuffle_patients(np.arange(len(p.truth)), p.patient, fold.split.seed)
+        return [p.take(whole_patients(rows, p.patient, size)) for size in self.sizes]
 
     def score(self, metric: Metric, run: Run) -> float:
         return mean_of_defined([metric.of(sample) for sample in self._samples(run)])

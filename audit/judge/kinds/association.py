@@ -2,41 +2,62 @@
 
 import numpy as np
 
+from audit.data.table import Table
 from audit.engine.designs import Design
 from audit.engine.plan import Plan, outcomes_of
 from audit.engine.study import Case
-from audit.judge import evidence
-from audit.model.result import Detail, ReadingResult
+from audit.errors import InputError
+from audit.judge.judgement import Judgement
+from audit.judge.kinds.kind import Kind, require_two_classes
+from audit.judge.rule import by_p
+from audit.model.claim import Claim
+from audit.model.result import Detail
 from audit.model.verdicts import Verdict
 from audit.stats.arrays import Bools
 from audit.stats.intervals import ALPHA
 from audit.stats.rules import Rule, itemise, measure, mine
 from audit.text import p_equals
 
+_DESIGN = "one row for each patient"
 _SHOWN = 5
 _CLAIMED = "the claimed rule"
 _MOST_ITEMS_FOR = {3: 80, 2: 600}
 """Rules get shorter on wide tables, where their number explodes."""
 
 
-def judge(case: Case, design: Design) -> Plan[ReadingResult]:
+def _condition(claim: Claim) -> str:
+    assert claim.association
+    return " and ".join(f"{name} = {label}" for name, label in claim.association.when.items())
+
+
+def _statement(claim: Claim) -> str:
+    assert claim.association
+    how = claim.association.positive_is.replace("_", " ")
+    return f"positives are {how} where {_condition(claim)}"
+
+
+def _check_columns(claim: Claim, table: Table) -> None:
+    assert claim.association
+    for name, label in claim.association.when.items():
+        if table.matches(name, label).mean() in (0, 1):
+            raise InputError(f"'{name}: {label}' holds for no row or for all. Check the value.")
+
+
+def _judge(case: Case, design: Design) -> Plan[Judgement]:
     yield from outcomes_of([])
     claimed = case.claim.association
     assert claimed
-    result = evidence.blank(design).model_copy(update={"design": "one row for each patient"})
     if case.source.absent:
-        return result
+        return Judgement("untestable", "", design=_DESIGN)
     table = design.table.take(np.unique(design.table.patient, return_index=True)[1])
     table = table.take(~np.isnan(table.X[:, [table.column(c) for c in claimed.when]]).any(axis=1))
     holds = np.all([table.matches(name, label) for name, label in claimed.when.items()], axis=0)
     found = measure(holds, table.y == 1)
     more = claimed.positive_is == "more_common"
-    verdict: Verdict = "inconclusive"
-    if found.p < ALPHA:
-        verdict = (
-            "reproduced" if (found.confidence > found.rate_without) == more else "not_reproduced"
-        )
-    condition = " and ".join(f"{name} = {label}" for name, label in claimed.when.items())
+    verdict: Verdict = by_p(found.p) or "inconclusive"
+    if found.p < ALPHA and (found.confidence > found.rate_without) == more:
+        verdict = "reproduced"
+    condition = _condition(case.claim)
     low, high = found.odds_interval
     reason = (
         f"{found.confidence:.1%} are positive where {condition}, against {found.rate_without:.1%} "
@@ -47,7 +68,7 @@ def judge(case: Case, design: Design) -> Plan[ReadingResult]:
     detail = _mined(
         items, condition, holds, table.y == int(more), "positive" if more else "negative"
     )
-    return result.model_copy(update={"verdict": verdict, "reason": reason, "details": (detail,)})
+    return Judgement(verdict, reason, details=(detail,), design=_DESIGN)
 
 
 def _mined(
@@ -82,3 +103,8 @@ def _cells(rule: Rule) -> tuple[str, ...]:
     m = rule.measures
     values = (m.support, m.confidence, m.lift, rule.predictive_accuracy, m.confirmation)
     return " and ".join(rule.items), *(f"{value:.2f}" for value in values)
+
+
+KIND = Kind(
+    statement=_statement, judge=_judge, check=require_two_classes, check_columns=_check_columns
+)

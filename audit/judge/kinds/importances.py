@@ -5,23 +5,30 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.stats import rankdata
 
+from audit.data.table import Table
 from audit.engine.designs import Design
 from audit.engine.measures import Measure
 from audit.engine.nested import nested
 from audit.engine.plan import Plan, outcomes_of
 from audit.engine.study import Case
-from audit.judge import evidence
-from audit.learners.steps import Steps
-from audit.model.result import Detail, ReadingResult
+from audit.judge.judgement import Judgement
+from audit.judge.kinds.kind import Kind
+from audit.judge.rule import by_p
+from audit.learners.base import Learners
+from audit.model.claim import Claim
+from audit.model.result import Detail
 from audit.model.verdicts import Verdict
-from audit.splits import Split, derive_seed, k_fold
+from audit.splits import Split, derive_seed
+from audit.splits.folds import k_fold
 from audit.stats.arrays import Floats, Ints
 from audit.stats.chance import Predicted
-from audit.stats.intervals import ALPHA
-from audit.stats.metrics import METRICS
+from audit.stats.metrics import METRICS, Metric
 from audit.stats.printed import Printed
 from audit.text import p_equals
 
+_TABLES = {"information_gain": "information gains", "vif": "VIFs", "rank": "ranks"}
+_MARGIN = 0.02
+"""Of a rank correlation, unless the claim states another."""
 _REPEATS = 7
 _CORRELATION = METRICS["mcc"]
 """A metric with a correlation's direction and limits, for the chance range."""
@@ -40,7 +47,23 @@ class _Agreement:
         return 1 - float(self.chance.reaches(np.array([self.printed + margin]))[0])
 
 
-def judge(case: Case, design: Design) -> Plan[ReadingResult]:
+def _statement(claim: Claim) -> str:
+    table = claim.importances
+    assert table
+    return f"{_TABLES.get(table.of, 'importances')} of {len(table.values)} features"
+
+
+def _check_columns(claim: Claim, table: Table) -> None:
+    assert claim.importances
+    for name in claim.importances.values:
+        table.column(name)
+
+
+def _metrics(claim: Claim, design: Design) -> list[Metric]:
+    return [METRICS["auroc_macro"]]
+
+
+def _judge(case: Case, design: Design) -> Plan[Judgement]:
     claimed, table = case.claim.importances, design.table
     assert claimed
     # A paper's table is from all rows or from its training rows. Subsets show how it varies.
@@ -48,36 +71,36 @@ def judge(case: Case, design: Design) -> Plan[ReadingResult]:
     seeds = [derive_seed(design.seed, "table", repeat) for repeat in range(_REPEATS)]
     whole = [Split(rows, everything[:1], design.seed) for rows in _stated_rows(design)]
     splits = whole + [split for seed in seeds for split in k_fold(table.strata, patient, 3, seed)]
-    steps: Steps = ()
+    steps: Learners = ()
     if claimed.of in ("rank", "importance"):
         (recipe,) = case.recipes
         (fold,) = yield from nested(design, recipe, design.outer(0)[:1])
         steps = recipe.settled(fold.search.settings)
-    jobs = [Measure(design.rows, split, steps, claimed.of) for split in splits]
+    own = not case.source.absent
+    names = tuple(table.columns[table.column(n)] for n in claimed.values) if own else table.columns
+    jobs = [Measure(design.rows, split, steps, claimed.of, names) for split in splits]
     tables = [outcome.facts.tables for outcome in (yield from outcomes_of(jobs))]
 
-    own = not case.source.absent
-    names = [table.columns[table.column(n)] for n in claimed.values] if own else table.columns
     # A feature that an earlier step dropped comes last.
     absent = len(table.columns) if claimed.of == "rank" else 0.0
     ways = {
         way: np.array([[found[way].get(name, absent) for name in names] for found in tables])
         for way in tables[0]
+        if all(way in found for found in tables)
     }
-    result = evidence.blank(design).model_copy(
-        update={"design": f"all rows, and {len(splits) - len(whole)} subsets of two thirds"}
-    )
+    words = f"all rows, and {len(splits) - len(whole)} subsets of two thirds"
     shown = {"Printed": list(claimed.values.values())} if own else {}
     shown |= {f"Recomputed ({way})": [f"{v:.3g}" for v in t[0]] for way, t in ways.items()}
     rows = tuple(zip(names, *shown.values(), strict=True))
     detail = Detail(title="The table, recomputed", columns=("Feature", *shown), rows=rows)
     if not own:
-        return result.model_copy(update={"details": (detail,)})
+        return Judgement("untestable", "", details=(detail,), design=words)
     printed = [Printed.parse(text) for text in claimed.values.values()]
-    margin = case.claim.allowance
+    stated = case.claim.stated_margin
+    margin = _MARGIN if stated is None else stated
     agreements = [_agreement(way, values, len(whole), printed) for way, values in ways.items()]
     verdict, reason = _decide(max(agreements, key=lambda a: (a.p(margin), a.printed)), margin)
-    return result.model_copy(update={"verdict": verdict, "reason": reason, "details": (detail,)})
+    return Judgement(verdict, reason, details=(detail,), design=words)
 
 
 def _spearman(a: Floats, b: Floats) -> float:
@@ -116,8 +139,12 @@ def _decide(found: _Agreement, margin: float) -> tuple[Verdict, str]:
         f"The printed order agrees with the recomputed one ({found.way}) at a rank correlation of "
         f"{found.printed:.2f}; recomputations agree with each other at {low:.2f} to {high:.2f}"
     )
-    if found.printed < found.chance.mean - margin and found.p(margin) < ALPHA / 2:
-        return "not_reproduced", f"{facts} ({p_equals(found.p(margin))})."
+    two_sided = 2 * found.p(margin)
+    if found.printed < found.chance.mean - margin and (verdict := by_p(two_sided)):
+        return verdict, f"{facts} ({p_equals(two_sided)})."
     if low <= 0:
         return "inconclusive", f"{facts}, which is too unstable to confirm any order."
     return "reproduced", f"{facts}."
+
+
+KIND = Kind(statement=_statement, judge=_judge, check_columns=_check_columns, metrics=_metrics)

@@ -7,17 +7,20 @@ from dataclasses import replace
 
 import numpy as np
 
+from audit.data.table import Table
 from audit.engine.designs import Design, Run
 from audit.engine.nested import cross_validate
 from audit.engine.plan import Plan, together
 from audit.engine.study import Case
 from audit.judge import evidence
-from audit.learners.building import role
-from audit.model.result import Comparison, Detail, ReadingResult
+from audit.judge.judgement import Judgement
+from audit.judge.kinds.kind import Kind
+from audit.judge.rule import by_p
+from audit.model.claim import Claim
+from audit.model.result import Comparison, Detail
 from audit.model.verdicts import Verdict
 from audit.splits import derive_seed
-from audit.stats.intervals import ALPHA
-from audit.stats.metrics import METRICS
+from audit.stats.metrics import METRICS, Metric
 from audit.stats.predictions import imbalanced
 from audit.text import listing, points
 
@@ -27,16 +30,28 @@ _AMONG_THE_BEST = 0.1
 _NAMED, _ALL, _MEDIAN = "the named features", "all features", "the median rival"
 
 
-def judge(case: Case, design: Design) -> Plan[ReadingResult]:
+def _statement(claim: Claim) -> str:
+    return f"{claim.method}: the features that matter are {listing(claim.subset or ())}"
+
+
+def _check_columns(claim: Claim, table: Table) -> None:
+    for name in claim.subset or ():
+        table.column(name)
+
+
+def _metrics(claim: Claim, design: Design) -> list[Metric]:
+    """With a rare class, accuracy is the same for any subset."""
+    return [METRICS["auroc_macro" if imbalanced(design.table.y) else "accuracy"]]
+
+
+def _judge(case: Case, design: Design) -> Plan[Judgement]:
     (recipe,), table = case.recipes, design.table
-    # With a rare class, accuracy is the same for any subset.
-    metric = METRICS["auroc_macro" if imbalanced(table.y) else "accuracy"]
-    selectors = {i for i, step in enumerate(recipe.steps[:-1]) if role(step) == "selector"}
+    (metric,) = _metrics(case.claim, design)
+    selectors = {i for i, step in enumerate(recipe.learners[:-1]) if step.role == "selector"}
     plain = recipe.without(selectors)
     if case.source.absent:
         frequency = _frequency(design, (yield from cross_validate(design, recipe)))
-        details = _frequency_table(frequency, ())
-        return evidence.blank(design, recipe).model_copy(update={"details": details})
+        return Judgement("untestable", "", details=_frequency_table(frequency, ()))
 
     def using(columns: Sequence[int], repeats: int | None = None) -> Plan[list[Run]]:
         names = tuple(table.columns[i] for i in columns)
@@ -64,18 +79,13 @@ def judge(case: Case, design: Design) -> Plan[ReadingResult]:
     names = [table.columns[i] for i in named]
     rarely = [name for name in names if frequency and frequency[name] < _OFTEN]
     ahead = sum(score >= own for score in theirs)
-    verdict, reason = _decide(compared, rarely, ahead, len(rivals), case.claim.allowance)
+    margin = case.margin(metric, design.estimate(metric, everything))
     scored = {_NAMED: subset, **beside}
-    return evidence.blank(design, recipe).model_copy(
-        update={
-            "verdict": verdict,
-            "reason": reason,
-            "comparisons": compared,
-            "baselines": tuple(
-                evidence.baseline(n, [metric], design, r) for n, r in scored.items()
-            ),
-            "details": _frequency_table(frequency, names),
-        }
+    return Judgement(
+        *_decide(compared, rarely, ahead, len(rivals), margin),
+        comparisons=compared,
+        baselines=tuple(evidence.baseline(n, [metric], design, r) for n, r in scored.items()),
+        details=_frequency_table(frequency, names),
     )
 
 
@@ -102,23 +112,26 @@ def _frequency_table(frequency: dict[str, float], named: Sequence[str]) -> tuple
         for name, share in sorted(frequency.items(), key=lambda item: -item[1])
     )
     columns = ("Feature", "Folds that select it", "Named in the paper")
-    return (Detail(title="How often each feature is selected", columns=columns, rows=rows),) * bool(
-        rows
-    )
+    if not rows:
+        return ()
+    return (Detail(title="How often each feature is selected", columns=columns, rows=rows),)
 
 
 def _decide(
     compared: Sequence[Comparison], rarely: list[str], ahead: int, rivals: int, margin: float
 ) -> tuple[Verdict, str]:
-    worse = {c.b for c in compared if c.p < ALPHA and c.difference < -margin}
     facts = f"The subset scores {points(compared[0].difference)} against all features"
     if rivals:
         facts += f", and {ahead} of {rivals} other subsets of its size do as well or better"
     if rarely:
         facts += f"; fewer than half the folds select {listing(rarely, 'or')}"
-    if _MEDIAN in worse:
-        return "not_reproduced", f"{facts}. It is significantly worse than the median of them."
+    for c in compared:
+        if c.b == _MEDIAN and c.difference < -margin and (verdict := by_p(c.p)):
+            return verdict, f"{facts}. It is significantly worse than the median of them."
     # A loss that merely fails to be significant is no sign that the other features add nothing.
     if compared[0].difference >= -margin and not rarely and ahead <= _AMONG_THE_BEST * rivals:
         return "reproduced", f"{facts}."
     return "inconclusive", f"{facts}."
+
+
+KIND = Kind(statement=_statement, judge=_judge, check_columns=_check_columns, metrics=_metrics)

@@ -1,61 +1,96 @@
 """A validation score, against those that the re-run's own searches saw."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from audit.engine.designs import Design, Fold
 from audit.engine.nested import cross_validate
 from audit.engine.plan import JobFailed, Plan
+from audit.engine.recipe import Recipe
 from audit.engine.study import Case
-from audit.errors import suggestion
-from audit.judge import evidence
-from audit.judge.rule import Ruling, Test
-from audit.model.claim import Validation
-from audit.model.result import ReadingResult
+from audit.errors import InputError, suggestion
+from audit.judge.judgement import Judgement
+from audit.judge.kinds.kind import Kind
+from audit.judge.rule import HEADLINE_LEVEL, LEVEL, Ruling, Test
+from audit.model.claim import Claim, Validation
+from audit.model.result import Estimate
 from audit.stats.arrays import Floats
 from audit.stats.chance import Predicted
 from audit.stats.intervals import clip, corrected_t
-from audit.stats.metrics import METRICS
+from audit.stats.metrics import METRICS, Metric
 from audit.stats.printed import Printed
 from audit.text import like
 
 
-def judge(case: Case, design: Design) -> Plan[ReadingResult]:
+def _statement(claim: Claim) -> str:
+    seen = claim.validation
+    assert seen
+    ends = ", ".join(f"{end} {getattr(seen, end)}" for end in seen.given("highest", "lowest"))
+    whose = f"{claim.method} ({seen.of})" if seen.of else claim.method
+    return f"{whose}: validation {METRICS[seen.metric].label}, {ends}"
+
+
+def _check(claim: Claim, recipes: Sequence[Recipe], design: Design | None) -> None:
+    claimed = claim.validation
+    assert claimed
+    for recipe in recipes:
+        if claimed.of:
+            if claimed.metric not in ("accuracy", "error_rate"):
+                raise InputError("A step reports accuracy or error_rate only.", "metric")
+        elif recipe.tuning is None:
+            raise InputError(f"'{recipe.name}' has no search. Add 'tune' to it.")
+        elif recipe.tuning.tune.metric != claimed.metric:
+            message = f"The search is scored by {recipe.tuning.tune.metric}. Use the same metric."
+            raise InputError(message, "metric")
+
+
+def _metrics(claim: Claim, design: Design) -> list[Metric]:
+    assert claim.validation
+    metric = METRICS[claim.validation.metric]
+    # A search may have scored some classes against the rest.
+    return [METRICS["accuracy"] if metric.binary_only and not design.table.binary else metric]
+
+
+def _judge(case: Case, design: Design) -> Plan[Judgement]:
     claimed, (recipe,) = case.claim.validation, case.recipes
     assert claimed
     outer = yield from cross_validate(design, recipe)
     seen = [_seen(claimed, fold) for run in outer for fold in run]
     metric = METRICS[claimed.metric]
-    tests, estimates = [], []
+    tests: list[Test] = []
     for end in claimed.given("highest", "lowest"):
         values = np.array([scores.max() if end == "highest" else scores.min() for scores in seen])
-        chance = Predicted(metric, values, floor=1 / len(design.table.y))
         label = f"{end} validation {metric.label}"
-        printed = Printed.parse(getattr(claimed, end))
-        tests.append(Test(metric, printed, case.claim.allowance, [chance], label))
-        interval = clip(corrected_t(values, 1 / (design.folds - 1)).interval, metric.limits)
-        note = f"The {label} in each training set; not a test score."
-        estimates.append({"estimate": chance.mean, "interval": interval, "note": note})
-    ruling = Ruling(tests, case.family)
-    scores = [s.model_copy(update=e) for s, e in zip(ruling.scores(), estimates, strict=True)]
-    verdict, reason = ruling.verdict, ruling.reason()
-    if verdict != "not_reproduced" and (far := next(filter(_never_that_bad, tests), None)):
-        verdict = "inconclusive"
-        seen_here = like(far.kindest.mean, far.printed.text)
-        reason = (
-            f"The {far.label} here is {seen_here}, far from the printed {far.printed.text}. "
-            "A worst score depends on what was tried, so that neither confirms nor refutes it."
+        estimate = Estimate(
+            metric=metric.name,
+            estimate=float(values.mean()),
+            interval=clip(corrected_t(values, 1 / (design.folds - 1)).interval, metric.limits),
+            note=f"The {label} in each training set; not a test score.",
         )
-    return evidence.blank(design, recipe).model_copy(
-        update={"verdict": verdict, "reason": reason, "scores": tuple(scores)}
-    )
+        chances = [Predicted(metric, values, floor=1 / len(design.table.y))]
+        level = HEADLINE_LEVEL if case.headline and not tests else LEVEL
+        printed = Printed.parse(getattr(claimed, end))
+        tests.append(Test(case, metric, printed, chances, estimate, level, label))
+    ruling, scores = Ruling(tests), tuple(test.score() for test in tests)
+    doubtful = next(filter(None, map(_why_it_shows_nothing, tests)), None)
+    if doubtful and ruling.verdict in ("reproduced", "lucky"):
+        return Judgement("inconclusive", doubtful, scores)
+    return Judgement(ruling.verdict, ruling.reason(), scores)
 
 
-def _never_that_bad(test: Test) -> bool:
-    """Doing better than a paper's worst score does not reproduce it."""
-    sign = test.metric.sign
-    worst_end = test.label.startswith("lowest" if sign > 0 else "highest")
-    worst_seen = min(sign * end for end in test.kindest.range)
-    return worst_end and sign * test.printed.value < worst_seen - test.allowance
+def _why_it_shows_nothing(test: Test) -> str | None:
+    """An extreme depends on what was tried, so only a like one, which could fail, confirms it."""
+    low, high = test.kindest.range
+    here = f"The {test.label} here is {like(test.kindest.mean, test.printed.text)}"
+    if not low <= test.printed.value <= high and test.met:
+        return (
+            f"{here}, far from the printed {test.printed.text}. An extreme depends on what was "
+            "tried, so that neither confirms nor refutes it."
+        )
+    if test.flagged_from is None:
+        return f"{here}, but it varies so much that no printed value could have failed."
+    return None
 
 
 def _seen(claimed: Validation, fold: Fold) -> Floats:
@@ -66,3 +101,6 @@ def _seen(claimed: Validation, fold: Fold) -> Floats:
         raise JobFailed(f"No step reports validation scores for '{claimed.of}'. {hint}")
     accuracy = np.array(fold.facts.validation[claimed.of])
     return accuracy if claimed.metric == "accuracy" else 1 - accuracy
+
+
+KIND = Kind(statement=_statement, judge=_judge, check=_check, metrics=_metrics)

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from audit import splits
+from audit.splits import folds as splits
 
 
 def table(seed, grouped):
@@ -49,10 +49,3 @@ def test_a_given_test_set_is_kept_whole_though_its_patients_are_in_training():
     parts = splits.as_given(np.arange(150) >= 100, patient, 1)
     assert sorted(np.concatenate([s.test for s in parts])) == list(range(100, 150))
     assert all(s.train.max() < 100 for s in parts)
-
-
-def test_an_inner_splitter_refuses_rows_that_it_cannot_recognise():
-    y, patient = table(0, grouped=True)
-    X = np.random.default_rng(0).normal(size=(150, 3))
-    with splits.patients_are(patient, X, y), pytest.raises(ValueError, match="kept together"):
-        splits.PatientKFold(3, 0).split(X[:90, :2], y[:90])

@@ -1,19 +1,16 @@
 """Splitters that keep a patient's rows together. They yield row indices and nothing else."""
 
 import hashlib
-from collections.abc import Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
-Ints: TypeAlias = NDArray[np.integer[Any]]
+from audit.stats.arrays import Floats, Ints
+
+_BATCHES = 5
+"""Patients who would be on both sides of a split are tested in this many batches."""
 
 
 def derive_seed(*parts: object) -> int:
@@ -100,10 +97,10 @@ def leave_one_out(patient: Ints, seed: int) -> list[Split]:
     ]
 
 
-def as_given(is_test: NDArray[np.bool_], patient: Ints, seed: int, parts: int = 5) -> list[Split]:
+def as_given(is_test: NDArray[np.bool_], patient: Ints, seed: int) -> list[Split]:
     """A stated split, made leak-free without changing its test set.
 
-    Test patients who are in the training rows too are predicted in `parts` batches, each by a
+    Test patients who are in the training rows too are predicted in batches, each by a
     model that was trained without that batch.
     """
     train, test = np.flatnonzero(~is_test), np.flatnonzero(is_test)
@@ -111,73 +108,30 @@ def as_given(is_test: NDArray[np.bool_], patient: Ints, seed: int, parts: int = 
     if not len(shared):
         return [Split(train, test, seed)]
     batch = np.zeros(int(patient.max()) + 1, dtype=np.int64)
-    batch[np.random.default_rng(seed).permutation(shared)] = np.arange(len(shared)) % parts
-    tests = [test[batch[patient[test]] == k] for k in range(min(parts, len(shared)))]
+    batch[np.random.default_rng(seed).permutation(shared)] = np.arange(len(shared)) % _BATCHES
+    tests = [test[batch[patient[test]] == k] for k in range(min(_BATCHES, len(shared)))]
     return [Split(train[~np.isin(patient[train], patient[t])], t, seed) for t in tests]
 
 
-@dataclass(frozen=True, eq=False)
-class _Fitting:
-    X: NDArray[Any]
-    y: Ints
-    patient: Ints | None
+def blocks(order: Floats, count: int) -> Ints:
+    """Each row's block, of up to `count` contiguous ones. Rows that tie share a block."""
+    _, moment, sizes = np.unique(order, return_inverse=True, return_counts=True)
+    middle = (sizes.cumsum() - sizes / 2) / len(order)
+    block = np.unique((middle * count).astype(np.int64), return_inverse=True)[1]
+    return block[moment]
 
 
-_fitting: ContextVar[_Fitting] = ContextVar("fitting")
+def rolling(strata: Ints, patient: Ints, time: Floats, folds: int, seed: int) -> list[Split]:
+    """Each block but the first is tested, by a model that was trained on the blocks before it.
 
-
-@contextmanager
-def patients_are(patient: Ints | None, X: NDArray[Any], y: Ints) -> Iterator[None]:
-    """Tell the inner splitters whose rows a step is being fitted on (None: no longer known).
-
-    Passing `groups` would not do: stacking, calibration and others never hand it to their `cv`.
+    Of the patients on both sides, one batch is tested and the others stay in training.
     """
-    token = _fitting.set(_Fitting(X, y, patient))
-    try:
-        yield
-    finally:
-        _fitting.reset(token)
-
-
-def patients_of(X: NDArray[Any], y: Ints) -> Ints | None:
-    """Recognise the rows being fitted, or some of them. None if they can't be recognised."""
-    known = _fitting.get(None)
-    if known is None:
-        return np.arange(len(y))
-    if known.patient is None or np.array_equal(y, known.y):
-        return known.patient
-    owners, owner = np.unique(known.patient, return_inverse=True)
-    if len(owners) == len(owner):
-        return np.arange(len(y))
-    X = np.asarray(X, dtype=float)
-    if X.shape[1] != known.X.shape[1]:
-        return None
-    seen: dict[bytes, int] = {}
-    first = [seen.setdefault(r.tobytes(), int(o)) for r, o in zip(known.X, owner, strict=True)]
-    found = [seen.get(row.tobytes(), -1) for row in X]
-    if -1 in found:
-        return None
-    # Patients who share an equal row can't be told apart, so they stay together.
-    links = coo_array((np.ones(len(owner)), (owner, first)), shape=(len(owners),) * 2)
-    return np.asarray(connected_components(links, directed=False)[1][found])
-
-
-@dataclass(frozen=True)
-class PatientKFold:
-    """The `cv` that every step gets. See `patients_are`."""
-
-    n_splits: int
-    seed: int
-
-    def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
-        return self.n_splits
-
-    def split(self, X: Any, y: Any, groups: Any = None) -> Iterator[tuple[Ints, Ints]]:
-        patient = patients_of(X, y)
-        if patient is None:
-            raise ValueError(
-                "A step that cross-validates is nested in one that changes both its rows and its "
-                "columns, so patients can't be kept together. Make it a step of its own."
-            )
-        strata = np.unique(y, return_inverse=True)[1]
-        return ((s.train, s.test) for s in k_fold(strata, patient, self.n_splits, self.seed))
+    block, splits = blocks(time, folds + 1), []
+    for k in range(1, int(block.max()) + 1):
+        rows = np.flatnonzero(block <= k)
+        first, *_ = as_given(block[rows] == k, patient[rows], derive_seed(seed, k))
+        if len(np.unique(strata[rows[first.train]])) > 1:
+            splits.append(Split(rows[first.train], rows[first.test], first.seed))
+    if not splits:
+        raise ValueError("No period has earlier rows of two classes to train on.")
+    return splits

@@ -1,0 +1,199 @@
+"""Make a study from a user's own model and data. Bad input fails here, before any fit."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+import pandas as pd
+from pydantic import BaseModel, ValidationError
+from scipy.sparse import issparse
+
+from audit.data.dataset import Dataset
+from audit.data.files import sha256
+from audit.data.frames import columns_of
+from audit.data.task import choose
+from audit.engine.designs import Design
+from audit.engine.options import Options
+from audit.engine.recipe import FEW_REPEATS, Recipe
+from audit.engine.study import Case, Source, Study, source_of
+from audit.errors import InputError
+from audit.judge.kinds import KINDS
+from audit.learners.own import learners_of
+from audit.model.claim import Claim
+from audit.model.data import Data, Protocol
+from audit.model.paper import Citation, Rerun
+from audit.stats.metrics import METRICS
+from audit.targets import Classes
+
+M = TypeVar("M", bound=BaseModel)
+
+MAX_CELLS = 100_000_000
+_MOST_LEVELS = 100
+"""The baselines take a column with more, such as free text, as codes."""
+_SYMMETRIC = ("auroc", "g_mean")
+
+
+@dataclass(frozen=True, eq=False)
+class Given:
+    """The arguments of `check_model`."""
+
+    model: Any
+    X: Any
+    y: Any
+    scores: Mapping[str, str | float]
+    groups: Any
+    time: Any
+    positive: Any
+    about: Mapping[str, Any]
+    """Further keys of a claim file's `data`."""
+    protocol: Mapping[str, Any] | None
+    folds: int
+    repeats: int
+    name: str
+
+    @property
+    def bookkeeping(self) -> list[str]:
+        """The columns of X that `groups` and `time` name."""
+        specs = (self.groups, self.time)
+        words = [w for spec in specs for w in (spec.values() if isinstance(spec, dict) else [spec])]
+        return [w for w in words if isinstance(w, str) and w in getattr(self.X, "columns", ())]
+
+
+def study_of(given: Given, options: Options, withhold: bool) -> Study:
+    """With `withhold`, the model is not shown the columns that `groups` and `time` name."""
+    series = (given.y.name or "y") if isinstance(given.y, pd.Series) else None
+    learners = learners_of(given.model, series)
+    if not isinstance(given.scores, Mapping):
+        raise InputError("Give scores as {metric: value}, such as {'auroc': 'over 0.85'}.")
+    scores = {metric: _as_printed(value) for metric, value in given.scores.items()}
+    claim = _checked(Claim, id="headline", method=given.name, scores=scores)
+    rerun = _checked(Rerun, repeats=given.repeats, folds=given.folds)
+    source = _source(given, claim, options.seed, given.bookkeeping if withhold else [])
+    repeats = FEW_REPEATS if options.quick else rerun.repeats
+    recipe = Recipe(given.name, learners, repeats, expensive=options.quick)
+    KINDS[claim.kind].check(claim, [recipe], source.designs[0])
+    case = Case(claim, source, (recipe,), headline=True, quick=options.quick)
+    title = " → ".join(learner.name for learner in learners)
+    return Study(given.name, Citation(title=title), {claim.id: [case]}, options)
+
+
+def _as_printed(value: Any) -> Any:
+    """Python forgets the zero of 0.90, and '0.9' would allow for anything from 0.85."""
+    if not isinstance(value, int | float | np.number):
+        return value
+    return np.format_float_positional(float(value), precision=4, min_digits=2)
+
+
+def _checked(schema: type[M], **content: Any) -> M:
+    try:
+        return schema.model_validate(content)
+    except ValidationError as invalid:
+        error = invalid.errors()[0]
+        where = {"method": "name"}.get(key := "".join(map(str, error["loc"][:1])), key)
+        cause = error["msg"].removeprefix("Value error, ")
+        raise InputError(f"{where}: {cause}" if where else cause) from None
+
+
+def _source(given: Given, claim: Claim, seed: int, withheld: list[str]) -> Source:
+    X = _indexable(given.X)
+    frame = _as_frame(X)
+    features = [name for name in frame.columns if name not in withheld]
+    y = _beside(X, given.y, "y")
+    if y.isna().any():
+        raise InputError(f"y lacks a label in {y.isna().sum()} of its rows. Leave those rows out.")
+    keys = {"target": _add(frame, y, str(y.name or "y"))}
+    for key, spec in ("groups", given.groups), ("time", given.time):
+        named = spec is None or isinstance(spec, str | dict)
+        keys[key] = spec if named else _add(frame, _beside(X, spec, key), key)
+    positive = _positive(given.positive, y, claim)
+    section = {"features": features, "positive": positive, "missing": "keep", **keys}
+    data = _checked(Data, file="X", **section, **given.about)
+
+    columns = columns_of(frame.replace([np.inf, -np.inf], np.nan))
+    digest = sha256(b"".join(column.values.tobytes() for column in columns))
+    dataset = Dataset("X", digest, columns, Path("X"), tuple(range(len(frame))))
+    tasks = [choose(data, dataset, encode=False)]
+    protocol = _checked(Protocol, **(given.protocol or {"split": "kfold", "folds": given.folds}))
+    source = source_of(tasks, protocol, given.folds, seed)
+    own = X.drop(columns=withheld) if withheld else X
+    return replace(
+        source,
+        # Where the user didn't say how the scores came about, no arithmetic can refute them.
+        protocol=protocol if given.protocol else Protocol(split="unstated"),
+        designs=tuple(_on_own(design, own, y) for design in source.designs),
+        unordered=source.unordered and _on_own(source.unordered, own, y),
+    )
+
+
+def _on_own(design: Design, X: Any, y: pd.Series) -> Design:
+    table = design.table
+    labels = y.iloc[table.row]
+    members = (tuple(labels[table.y == c].unique().tolist()) for c in range(len(table.classes)))
+    many = frozenset(name for name, levels in table.levels.items() if len(levels) > _MOST_LEVELS)
+    return replace(design, own=X, target=Classes(tuple(members), table.binary), ordinal=many)
+
+
+def _indexable(X: Any) -> Any:
+    """A frame's index serves as the rows' ids, so it must tell them apart."""
+    if isinstance(X, pd.DataFrame | pd.Series):
+        keeps = X.index.is_unique or isinstance(X.index, pd.DatetimeIndex)
+        return X if keeps else X.reset_index(drop=True)
+    if issparse(X):
+        return X.tocsr()
+    try:
+        X = np.asarray(X)
+    except ValueError as error:
+        raise InputError(f"X is no table: {error}") from None
+    if X.ndim not in (1, 2):
+        raise InputError(f"X has {X.ndim} dimensions. Give a DataFrame, or rows by columns.")
+    return X
+
+
+def _as_frame(X: Any) -> pd.DataFrame:
+    if not 0 < np.prod(X.shape) <= MAX_CELLS:
+        raise InputError(f"X has the shape {X.shape}. Give from 1 to {MAX_CELLS:,} cells.")
+    frame = pd.DataFrame(X.toarray() if issparse(X) else X).infer_objects()
+    frame = frame.rename(columns=str).reset_index(drop=True)
+    if len(twice := frame.columns[frame.columns.duplicated()]):
+        raise InputError(f"Two columns of X are named '{twice[0]}'. Rename one.")
+    return frame
+
+
+def _beside(X: Any, values: Any, name: str) -> pd.Series:
+    """One value for each row of X, matched by position as scikit-learn does."""
+    if np.ndim(values) == 2 and np.shape(values)[1] == 1:
+        values = pd.DataFrame(values).iloc[:, 0]
+    if np.ndim(values) != 1:
+        raise InputError(f"{name} must hold one value for each row. Give a Series or a flat array.")
+    if len(values) != X.shape[0]:
+        raise InputError(
+            f"X has {X.shape[0]:,} rows, but {name} has {len(values):,}. Give one for each row."
+        )
+    return pd.Series(values).reset_index(drop=True)
+
+
+def _add(frame: pd.DataFrame, values: pd.Series, name: str) -> str:
+    while name in frame.columns:
+        name += " (given)"
+    frame[name] = values
+    return name
+
+
+def _positive(positive: Any, y: pd.Series, claim: Claim) -> list[str] | None:
+    """As in scikit-learn: 1 if there is one, and either label for a score that is symmetric."""
+    labels = sorted(y.unique().tolist(), key=str)
+    if positive is None and len(labels) == 2:
+        one_sided = [m for m in claim.printed if METRICS[m].binary_only and m not in _SYMMETRIC]
+        if one_sided and 1 not in labels:
+            raise InputError(
+                f"{one_sided[0]} speaks of a positive class. Say which of {labels[0]!r} and "
+                f"{labels[1]!r} that is, with positive=."
+            )
+        positive = 1 if 1 in labels else labels[1]
+    if positive is None:
+        return None
+    return [
+        str(label) for label in (positive if isinstance(positive, list | tuple) else [positive])
+    ]

@@ -1,0 +1,52 @@
+"""A claim file that has been read, and the setting that a claim has under each reading."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from audit.model.claim import Claim
+from audit.model.data import Data, Protocol
+from audit.model.document import Document, Location
+from audit.model.paper import ClaimFile, Sections
+
+
+@dataclass(frozen=True, eq=False)
+class Setting:
+    """Data, protocol and methods once an experiment and a reading are applied."""
+
+    experiment: str | None
+    reading: str
+    sections: Sections
+    origins: tuple[Location, ...]
+    """Where the overrides stand in the file, the last applied first."""
+
+    @property
+    def data(self) -> Data:
+        return self.sections.data
+
+    @property
+    def protocol(self) -> Protocol:
+        return self.sections.protocol
+
+
+@dataclass(frozen=True, eq=False)
+class Paper:
+    """A claim file that has been read and checked."""
+
+    file: ClaimFile
+    document: Document
+    settings: tuple[Setting, ...]
+
+    @property
+    def folder(self) -> Path:
+        return self.document.path.parent
+
+    def settings_of(self, claim: Claim) -> list[Setting]:
+        """The claim as stated, then under each reading that changes something for it."""
+        distinct: list[tuple[object, Setting]] = []
+        for setting in self.settings:
+            if setting.experiment == claim.experiment:
+                methods = [setting.sections.lineage(name) for name in claim.methods]
+                meaning = (setting.data, setting.protocol, methods)
+                if all(meaning != other for other, _ in distinct):
+                    distinct.append((meaning, setting))
+        return [setting for _, setting in distinct]

@@ -1,0 +1,141 @@
+"""Make a study from a claim file. Everything that is bad input fails here, before any fit."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from audit.claimfile.methods import Resolved, check_against, resolve, why_unavailable
+from audit.claimfile.paper import Paper, Setting
+from audit.claimfile.sources import Sources
+from audit.engine.options import Options
+from audit.engine.recipe import Recipe
+from audit.engine.study import Case, Study
+from audit.errors import InputError, suggestion
+from audit.judge.kinds import KINDS
+from audit.model.base import Assumption
+from audit.model.claim import Claim
+from audit.model.result import ReadingNote
+
+MAX_FITS = 20_000_000
+
+Margins = Mapping[tuple[str, str], float | None]
+"""A baseline's margins, by the ids of paper and claim. The smaller of two margins judges."""
+
+
+def make_studies(
+    papers: Sequence[Paper],
+    options: Options,
+    only: Sequence[str] = (),
+    margins: Margins | None = None,
+) -> list[Study]:
+    if unknown := set(options.data) - {paper.file.id for paper in papers}:
+        raise InputError(f"--data names '{min(unknown)}', which is not a paper of this run.")
+    return [_study(paper, options, only, margins or {}) for paper in papers]
+
+
+def _study(paper: Paper, options: Options, only: Sequence[str], margins: Margins) -> Study:
+    file, ids = paper.file, [claim.id for claim in paper.file.claims]
+    if file.id in options.data and not any(setting.data.private for setting in paper.settings):
+        raise InputError(f"--data is for private data, and '{file.id}' declares none.")
+    if unknown := [name for name in only if name not in ids]:
+        raise InputError(f"{file.id} has no claim '{unknown[0]}'. {suggestion(unknown[0], ids)}")
+    maker = _CaseMaker(paper, options, margins)
+    cases = {
+        claim.id: _distinct([maker.case(index, setting) for setting in paper.settings_of(claim)])
+        for index, claim in enumerate(file.claims)
+    }
+    if (fits := sum(case.fits for each in cases.values() for case in each)) > MAX_FITS:
+        raise paper.document.error(
+            f"This plans {fits:,} fits, past the limit of {MAX_FITS:,}. Shrink the search, "
+            "use 'by: random', or lower 'repeats'.",
+            ("methods",),
+        )
+    assumed: dict[str | None, Sequence[Assumption]] = {None: file.assumed}
+    assumed |= {claim.id: list(_assumed(paper, claim, cases[claim.id])) for claim in file.claims}
+    return Study(
+        id=file.id,
+        paper=file.paper,
+        cases=cases,
+        options=options,
+        origin=str(paper.document.path),
+        sha256=paper.document.sha256,
+        only=only,
+        readings=tuple(ReadingNote(id=reading.id, why=reading.why) for reading in file.readings),
+        assumed=assumed,
+        questions=file.questions,
+    )
+
+
+class _CaseMaker:
+    """Resolves each method and loads each table once, however many claims share it."""
+
+    def __init__(self, paper: Paper, options: Options, margins: Margins) -> None:
+        self._paper, self._options, self._margins = paper, options, margins
+        self._sources = Sources(paper, options)
+        self._methods: dict[str, tuple[Resolved, Recipe]] = {}
+        ids = [claim.id for claim in paper.file.claims]
+        self._headline = "headline" if "headline" in ids else ids[0]
+
+    def case(self, index: int, setting: Setting) -> Case:
+        claim, blame = self._paper.file.claims[index], self._paper.document.blame
+        available = {
+            name: self._method(setting, name)
+            for name in setting.sections.methods
+            if not why_unavailable(setting, name)
+        }
+        wanted = [available[name] for name in claim.methods if name in available]
+        recipes = tuple(recipe for _, recipe in wanted)
+        source = self._sources.of(setting, bool(recipes) and all(r.imputes for r in recipes))
+        design = source.designs[0] if source.designs else None
+        for method, _ in wanted:
+            with blame(("methods", method.name), setting.origins):
+                check_against(method, design)
+        reasons = filter(None, (why_unavailable(setting, name) for name in claim.methods))
+        obstacle = next((f"The method can't be built. {why}" for why in reasons), None)
+        kind = KINDS[claim.kind]
+        with blame(("claims", index, claim.kind)):
+            kind.check(claim, recipes, design)
+            try:
+                if source.table:
+                    kind.check_columns(claim, source.table)
+            except InputError as error:
+                if not setting.data.private:
+                    raise
+                # The claim file could only guess what a private file calls its columns.
+                obstacle = f"The supplied file lacks what this claim names. {error}"
+        key = (self._paper.file.id, claim.id)
+        return Case(
+            claim=claim,
+            source=source,
+            recipes=recipes,
+            reading=setting.reading,
+            obstacle=obstacle,
+            headline=claim.id == self._headline,
+            quick=self._options.quick,
+            further_margins=(self._margins[key],) if key in self._margins else (),
+        )
+
+    def _method(self, setting: Setting, name: str) -> tuple[Resolved, Recipe]:
+        key = repr(setting.sections.lineage(name))
+        if key not in self._methods:
+            method = resolve(self._paper, setting, name, self._options.quick)
+            self._methods[key] = method, method.recipe()
+        return self._methods[key]
+
+
+def _distinct(cases: list[Case]) -> list[Case]:
+    """Most kinds of claim run on the audit's own folds, which few changes of protocol alter."""
+    if KINDS[cases[0].claim.kind].follows_the_protocol:
+        return cases
+    found: dict[str, Case] = {}
+    for case in cases:
+        folds = [design.outer(0)[0].digest for design in case.source.designs]
+        data = (case.source.data, case.source.protocol.test_data)
+        found.setdefault(repr((data, folds, case.recipes, case.obstacle)), case)
+    return list(found.values())
+
+
+def _assumed(paper: Paper, claim: Claim, cases: Sequence[Case]) -> Iterator[Assumption]:
+    used = {case.reading for case in cases}
+    for setting in paper.settings_of(claim):
+        for name in claim.methods if setting.reading in used else ():
+            for method in setting.sections.lineage(name).values():
+                yield from method.assumed

@@ -1,0 +1,74 @@
+"""How much a method's scores fall from one design to another, on the rows that both test."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from audit.engine.designs import Design, Run, answers
+from audit.engine.nested import cross_validate
+from audit.engine.plan import Plan, together
+from audit.engine.recipe import Recipe
+from audit.stats.arrays import Ints
+from audit.stats.folds import pooled_for
+from audit.stats.intervals import Z
+from audit.stats.metrics import Metric
+from audit.stats.paired import bootstrap_difference
+from audit.stats.predictions import Predictions
+
+
+@dataclass(frozen=True)
+class Loss:
+    metric: Metric
+    before: float
+    size: float
+    """Positive where the second design scores worse."""
+    error: float
+    """Its paired standard error."""
+
+    @property
+    def clear(self) -> bool:
+        return self.size > 2 * self.error
+
+    def after(self, estimate: float) -> float:
+        """From the claim's own estimate, which may rest on more repeats than `before` does."""
+        return float(np.clip(estimate - self.metric.sign * self.size, *self.metric.limits))
+
+
+def losses(
+    recipe: Recipe, metrics: Sequence[Metric], first: Design, second: Design
+) -> Plan[list[Loss]]:
+    """One for each metric that is defined under both."""
+    recipe = recipe.briefly()
+    ours, theirs = yield from together(cross_validate(d, recipe) for d in (first, second))
+    found = []
+    for metric in metrics:
+        before, after = first.estimate(metric, ours), second.estimate(metric, theirs)
+        if np.isfinite(before - after):
+            pairs = [
+                _paired(metric, first, a, second, b) for a, b in zip(ours, theirs, strict=True)
+            ]
+            errors = [_error(metric, *pair) for pair in pairs]
+            found.append(
+                Loss(metric, before, metric.sign * (before - after), float(np.mean(errors)))
+            )
+    return found
+
+
+def _paired(
+    metric: Metric, first: Design, a: Run, second: Design, b: Run
+) -> tuple[Predictions, Predictions]:
+    _, ours, theirs = np.intersect1d(_tested(first, a), _tested(second, b), return_indices=True)
+    after = pooled_for(metric, answers([b])[0]).take(theirs)
+    # The second design keeps more rows together, so its patients are the independent units.
+    return replace(pooled_for(metric, answers([a])[0]).take(ours), patient=after.patient), after
+
+
+def _tested(design: Design, run: Run) -> Ints:
+    """Each tested row's place in its file."""
+    return design.table.row.take(np.concatenate([fold.split.test for fold in run]))
+
+
+def _error(metric: Metric, before: Predictions, after: Predictions) -> float:
+    test = bootstrap_difference(metric, [before], [after]) if len(after.truth) else None
+    return (test.interval[1] - test.mean) / Z if test else np.inf

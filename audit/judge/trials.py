@@ -1,0 +1,153 @@
+"""Give a claim its best fair chance under one reading: as stated first, and then its variants."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from audit.engine.designs import Design, Rolling
+from audit.engine.plan import JobFailed, Plan, together
+from audit.engine.study import Case, Source, text_columns
+from audit.judge.judgement import Judgement, harshness
+from audit.judge.kinds import KINDS
+from audit.judge.losses import losses
+from audit.learners.steps import read_steps
+from audit.splits import derive_seed
+from audit.text import listing
+
+_IMPUTER = read_steps({"SimpleImputer": {"strategy": "median"}})
+_IN_ANY_ORDER = (
+    "Shown on the paper's own random split, since shuffling the times gains nothing clear."
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """A case on a design, and what came of it."""
+
+    case: Case
+    design: Design
+    judgement: Judgement
+    changes: tuple[str, ...] = ()
+    """How it differs from the claim as stated. Each follows 'with'."""
+
+    @property
+    def variant(self) -> str | None:
+        changes = (*self.changes, *self.judgement.definitions)
+        return listing(changes) if changes else None
+
+
+@dataclass(frozen=True, eq=False)
+class Tried:
+    as_stated: Trial
+    stands: Trial
+    variants: tuple[str, ...] = ()
+    """All that were tried."""
+
+
+def judge_once(case: Case, design: Design, *changes: str) -> Plan[Trial]:
+    judge = KINDS[case.claim.kind].judge
+    assert judge
+    return Trial(case, design, (yield from judge(case, design)), changes)
+
+
+def best_chance(case: Case) -> Plan[Tried]:
+    stated = yield from _as_stated(case)
+    if stated.judgement.verdict != "not_reproduced" or case.source.absent:
+        return Tried(stated, stated)
+    variants = list(_variants(case, stated.design))
+    looks = yield from together(_if_it_fits(variant.briefly()) for variant in variants)
+    tried = tuple(words for variant in variants for words in variant.changes)
+    promising = [(look, v) for look, v in zip(looks, variants, strict=True) if _escapes(look)]
+    for _, variant in sorted(promising, key=lambda pair: _harshness(pair[0])):
+        trial = yield from _if_it_fits(variant)
+        if trial and _escapes(trial):
+            return Tried(stated, trial, tried)
+    return Tried(stated, stated, tried)
+
+
+def _as_stated(case: Case) -> Plan[Trial]:
+    """Copies in training can hurt a method, so a table without them counts too."""
+    source = case.source
+    designs = source.designs if KINDS[case.claim.kind].compares_methods else source.designs[:1]
+    best = _kindest((yield from together(judge_once(case, design) for design in designs)))
+    if not source.unordered or best.judgement.verdict == "reproduced":
+        return best
+    # Training on the past means training on fewer rows, which lowers a score by itself.
+    if (yield from _order_matters(case, source.designs[0])):
+        return best
+    shuffled = yield from judge_once(case, source.unordered)
+    notes = (*shuffled.judgement.notes, _IN_ANY_ORDER)
+    return _kindest([best, replace(shuffled, judgement=replace(shuffled.judgement, notes=notes))])
+
+
+def _order_matters(case: Case, design: Design) -> Plan[bool]:
+    """Whether rolling folds score clearly better once the rows' times are shuffled."""
+    table, metrics = design.table, KINDS[case.claim.kind].metrics(case.claim, design)
+    if not metrics or table.time is None:
+        return False
+    ordered = Rolling(
+        table, design.protocol, design.folds, design.seed, design.target, own=design.own
+    )
+    rng = np.random.default_rng(derive_seed(design.seed, "twin"))
+    twin = ordered.on(replace(table, time=rng.permutation(table.time)))
+    found = yield from losses(case.recipes[0], metrics, twin, ordered)
+    return any(loss.clear and loss.size > case.margin(loss.metric, loss.before) for loss in found)
+
+
+@dataclass(frozen=True, eq=False)
+class _Variant:
+    case: Case
+    design: Design
+    changes: tuple[str, ...]
+
+    def briefly(self) -> "_Variant":
+        recipes = tuple(recipe.briefly() for recipe in self.case.recipes)
+        return replace(self, case=replace(self.case, recipes=recipes))
+
+
+def _variants(case: Case, design: Design) -> Iterator[_Variant]:
+    """Each changes one thing, and may also compute a metric in another common way."""
+    case, source = replace(case, any_definition=True), case.source
+    if any(metric.others for metric in KINDS[case.claim.kind].metrics(case.claim, design)):
+        yield _Variant(case, design, ())
+    for i, recipe in enumerate(case.recipes):
+        for words, varied in recipe.variants:
+            recipes = (*case.recipes[:i], varied, *case.recipes[i + 1 :])
+            whose = f" for {recipe.name}" if len(recipes) > 1 else ""
+            yield _Variant(replace(case, recipes=recipes), design, (words + whose,))
+    unencoded = source.data.encoding is None and design.own is None
+    if unencoded and (text := text_columns(source.data, design.table)):
+        yield _Variant(case, replace(design, ordinal=text), ("text columns as ordinal codes",))
+    if whole := source.with_incomplete_rows:
+        yield _with_imputed_rows(case, whole, design is source.unordered)
+
+
+def _with_imputed_rows(case: Case, whole: Source, unordered: bool) -> _Variant:
+    recipes = tuple(r if r.imputes else r.after(_IMPUTER) for r in case.recipes)
+    design = whole.unordered if unordered and whole.unordered else whole.designs[0]
+    words = "the incomplete rows kept, and their gaps filled by the median"
+    return _Variant(replace(case, source=whole, recipes=recipes), design, (words,))
+
+
+def _if_it_fits(variant: _Variant) -> Plan[Trial | None]:
+    try:
+        return (yield from judge_once(variant.case, variant.design, *variant.changes))
+    except JobFailed:
+        return None
+
+
+def _escapes(trial: Trial | None) -> bool:
+    """A variant that leaves a score undefined shows nothing."""
+    if trial is None or any(score.estimate is None for score in trial.judgement.scores):
+        return False
+    return trial.judgement.verdict != "not_reproduced"
+
+
+def _harshness(trial: Trial | None) -> tuple[bool, int, float, float]:
+    assert trial
+    return harshness(trial.judgement.verdict, trial.judgement.scores)
+
+
+def _kindest(trials: Iterable[Trial]) -> Trial:
+    return min(trials, key=_harshness)

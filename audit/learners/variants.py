@@ -1,0 +1,136 @@
+"""Ordinary choices for the settings that a paper leaves unprinted, tried before any accusation."""
+
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from audit.learners.steps import Step, Steps, defaults, map_steps, read_steps, walk
+from audit.text import listing
+
+
+@dataclass(frozen=True)
+class Choice:
+    words: str
+    settings: Mapping[str, Any]
+    """Taken only if the file sets and searches none of them."""
+    unless: tuple[str, ...] = ()
+    """Further settings that rule it out."""
+
+
+@dataclass(frozen=True)
+class Variant:
+    words: str
+    """Follows 'with'."""
+    last: Steps
+    """What replaces the method's last step."""
+
+
+SCALED = Choice("min-max scaling", {})
+"""Taken only if the method scales nothing."""
+
+
+def _set(words: str, **settings: Any) -> Choice:
+    return Choice(words, settings)
+
+
+_DEPTH = {depth: _set(f"trees of depth {depth}", max_depth=depth) for depth in (1, 3, 5, 6)}
+_LEAF = {rows: _set(f"leaves of {rows} rows or more", min_samples_leaf=rows) for rows in (3, 5)}
+_C = {c: _set(f"C = {c}", C=c) for c in (0.1, 10)}
+_TREE = ([_DEPTH[3]], [_LEAF[5]])
+_FOREST = ([_DEPTH[5]], [_LEAF[3]])
+_BOOSTING = ([_DEPTH[1]], [_DEPTH[6]])
+_CONVERGED = _set("training to convergence", max_iter=2000)
+
+VARIANTS: dict[str, tuple[list[Choice], ...]] = {
+    "DecisionTreeClassifier": _TREE,
+    "ExtraTreeClassifier": _TREE,
+    "KNeighborsClassifier": (
+        [_set("15 neighbours", n_neighbors=15)],
+        [_set("7 neighbours", n_neighbors=7), SCALED],
+    ),
+    "LogisticRegression": ([_C[0.1]], [_set("a weak penalty", C=100), SCALED]),
+    "SVC": (
+        [Choice("a linear kernel", {"kernel": "linear"}, ("gamma", "degree")), _C[0.1], SCALED],
+        [_C[10], SCALED],
+    ),
+    "LinearSVC": ([_C[0.1], SCALED], [_C[10], SCALED]),
+    "SGDClassifier": ([_set("a stronger penalty", alpha=0.01), SCALED],),
+    "RandomForestClassifier": _FOREST,
+    "ExtraTreesClassifier": _FOREST,
+    "GradientBoostingClassifier": _BOOSTING,
+    "HistGradientBoostingClassifier": _BOOSTING,
+    "LGBMClassifier": _BOOSTING,
+    "XGBClassifier": ([_DEPTH[1]], [_DEPTH[3]]),
+    "AdaBoostClassifier": (
+        [_set("a learning rate of 0.1", learning_rate=0.1)],
+        [_set("300 rounds", n_estimators=300)],
+    ),
+    "GaussianNB": ([_set("smoothed variances", var_smoothing=0.1), SCALED],),
+    "LinearDiscriminantAnalysis": ([_set("shrinkage", solver="lsqr", shrinkage="auto")],),
+    "QuadraticDiscriminantAnalysis": ([_set("regularised covariances", reg_param=0.1), SCALED],),
+    "MLPClassifier": ([_CONVERGED], [_CONVERGED, SCALED]),
+    "ConvNetClassifier": ([_set("training to convergence", epochs=300)],),
+}
+"""For each model, its variants. Each is the choices in its list that the file leaves open."""
+
+_SCALE = read_steps("MinMaxScaler")
+_BINNED_BAYES = read_steps([{"KBinsDiscretizer": {"n_bins": 5}}, "BernoulliNB"])
+_SCALERS = ("Scaler", "Normalizer", "PowerTransformer", "QuantileTransformer")
+
+
+def variants_of(steps: Steps, searched: Collection[str]) -> Iterator[Variant]:
+    """`searched` holds the keys of a search, as `Class.setting`.
+
+    The members of an ensemble take their first variants together, and then their second.
+    """
+    unscaled = not any(step.name.endswith(_SCALERS) for step in walk(steps))
+    keys = {(key.split(".")[0].split("#")[0], key.rpartition(".")[2]) for key in searched}
+    seen = []
+    for nth in range(2):
+        variant = _nth_variant(steps[-1], nth, keys, unscaled)
+        if variant and variant not in seen:
+            seen.append(variant)
+            yield variant
+    if not any(name == steps[-1].name for name, _ in keys):
+        yield from _other_models(steps[-1])
+
+
+def _nth_variant(
+    last: Step, nth: int, searched: set[tuple[str, str]], unscaled: bool
+) -> Variant | None:
+    taken: list[Choice] = []
+
+    def changes(_: int, step: Step) -> dict[str, Any]:
+        fixed = {*step.settings, *(key for name, key in searched if name == step.name)}
+        choices = [
+            choice
+            for choices in VARIANTS.get(step.name, ())[nth : nth + 1]
+            for choice in choices
+            if fixed.isdisjoint((*choice.settings, *choice.unless))
+            and (unscaled or choice is not SCALED)
+        ]
+        taken.extend(choices)
+        return {key: value for choice in choices for key, value in choice.settings.items()}
+
+    varied = map_steps((last,), changes)
+    if not taken:
+        return None
+    words = listing(choice.words for choice in taken)
+    return Variant(words, _SCALE + varied if SCALED in taken else varied)
+
+
+def _other_models(step: Step) -> Iterator[Variant]:
+    """What other tools, or earlier versions of this one, mean by the same name."""
+    if step.name == "GaussianNB" and not step.settings:
+        yield Variant("naive Bayes on binned features", _BINNED_BAYES)
+    weights = step.settings.get("class_weight")
+    if step.name == "RandomForestClassifier" and weights not in (None, "balanced_subsample"):
+        of_a_tree = defaults("DecisionTreeClassifier").keys() - {"random_state"}
+        tree = {"max_features": "sqrt"} | {k: v for k, v in step.settings.items() if k in of_a_tree}
+        bagging = {
+            "estimator": (Step("DecisionTreeClassifier", tree),),
+            "n_estimators": step.settings.get("n_estimators", 100),
+        }
+        # From 1.9 on, a forest draws its rows by their weights. Before, it weighed those it drew.
+        words = "class weights as scikit-learn used them before version 1.9"
+        yield Variant(words, (Step("BaggingClassifier", bagging),))

@@ -1,0 +1,111 @@
+"""The splitter that every step with `cv` gets, bound to the rows that the step is fitted on.
+
+Passing `groups` would not do: stacking, calibration and others never hand it to their `cv`.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from scipy.sparse import coo_array, issparse
+from scipy.sparse.csgraph import connected_components
+
+from audit.splits.dependence import Dependence
+from audit.stats.arrays import Ints
+
+
+class UnknownRows(RuntimeError):
+    def __init__(self) -> None:
+        super().__init__(
+            "A step that cross-validates was given rows that can't be traced to the table, so "
+            "patients can't be kept together. Make it a step of its own, or keep the frame's "
+            'index up to it with set_output(transform="pandas").'
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class KnownRows:
+    """The rows that a step is about to be fitted on. A frame's index holds their ids."""
+
+    X: Any
+    y: Ints
+    dependence: Dependence
+
+    def __deepcopy__(self, memo: object) -> Self:
+        """scikit-learn's `clone` would copy the table for every fit."""
+        return self
+
+    def among(self, X: Any, y: Any) -> Dependence:
+        """Of the rows that a step within that one was handed: all of them, or some."""
+        if self.dependence.absent:
+            return Dependence(np.arange(len(y)))
+        rows = self._by_id(X)
+        if rows is not None and _same_classes(y, self.y[rows]):
+            return self.dependence.take(rows)
+        if _same_classes(y, self.y):
+            return self.dependence
+        return self._by_value(X)
+
+    def _by_id(self, X: Any) -> Ints | None:
+        if not (hasattr(X, "iloc") and hasattr(self.X, "iloc") and self.X.index.is_unique):
+            return None
+        rows = np.asarray(self.X.index.get_indexer(X.index))
+        if (rows < 0).any():
+            return None
+        # A frame that was made anew is numbered from 0 too, so such an index proves nothing.
+        renumbered = np.array_equal(X.index, np.arange(len(X)))
+        return None if renumbered and not X.equals(self.X.iloc[rows]) else rows
+
+    def _by_value(self, X: Any) -> Dependence:
+        """For arrays, which carry no ids. Patients who share an equal row stay together."""
+        try:
+            known, given = row_bytes(self.X), row_bytes(X)
+            first: dict[bytes, int] = {}
+            twin = np.array([first.setdefault(row, i) for i, row in enumerate(known)])
+            rows = np.array([first[row] for row in given])
+        except (KeyError, TypeError, ValueError):
+            raise UnknownRows from None
+        owners, owner = np.unique(self.dependence.patient, return_inverse=True)
+        links = coo_array((np.ones(len(owner)), (owner, owner[twin])), shape=(len(owners),) * 2)
+        patient = connected_components(links, directed=False)[1][owner]
+        return Dependence(patient, self.dependence.time).take(rows)
+
+
+def row_bytes(X: Any) -> list[bytes]:
+    """Equal for equal rows of numbers."""
+    return [row.tobytes() for row in np.asarray(X.toarray() if issparse(X) else X, dtype=float)]
+
+
+def _same_classes(y: Any, known: Ints) -> bool:
+    """Whether these are the same answers in the same order, however a step has recoded them."""
+    given = np.asarray(y).ravel()
+    if len(given) != len(known):
+        return False
+    ours, theirs = (np.unique(labels, return_inverse=True)[1] for labels in (given, known))
+    pairs = len(np.unique(ours * len(known) + theirs))
+    return bool(pairs == ours.max() + 1 == theirs.max() + 1)
+
+
+@dataclass(frozen=True)
+class InnerFolds:
+    n_splits: int
+    seed: int
+    every_row: bool = False
+    """The step needs an answer for each row, as stacking does."""
+    own: Any = None
+    """The splitter that a user gave the step."""
+    rows: KnownRows | None = None
+
+    def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
+        if y is None or self.rows is None or self.rows.dependence.time is None:
+            return self.n_splits
+        return len(list(self.split(X, y)))
+
+    def split(self, X: Any, y: Any, groups: Any = None) -> Iterator[tuple[Ints, Ints]]:
+        if self.rows is None:
+            raise UnknownRows
+        dependence = self.rows.among(X, y)
+        make = dependence.partition if self.every_row else dependence.folds
+        strata = np.unique(np.asarray(y), return_inverse=True)[1]
+        return ((split.train, split.test) for split in make(strata, self.n_splits, self.seed))

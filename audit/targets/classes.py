@@ -1,0 +1,105 @@
+"""A target of classes: its responses, its baselines, and what a metric's name means for it."""
+
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from audit.errors import InputError
+from audit.stats.arrays import Floats, Ints
+from audit.stats.metrics import METRICS, Metric
+from audit.stats.predictions import Predictions
+
+Responses = dict[str, NDArray[Any]]
+"""A model's answers: `label`, with `probability` or `decision` for each class if it has them."""
+
+_WHICH_ERROR = (
+    "the classes are numbers, so it may be the error of the predicted number, or that of the "
+    "class probabilities, as Weka has it. Which was meant? The audit can't re-run the first"
+)
+
+
+@dataclass(frozen=True)
+class Classes:
+    """Rows hold positions in `members`. In a binary task 1 is the positive class."""
+
+    members: tuple[tuple[Any, ...], ...]
+    """The user's own labels in each class."""
+    binary: bool
+
+    baselines: ClassVar[dict[str, list[Any]]] = {
+        "majority class": ["DummyClassifier"],
+        "logistic regression": [
+            "SimpleImputer",
+            "StandardScaler",
+            {"LogisticRegression": {"max_iter": 1000}},
+        ],
+    }
+
+    @property
+    def count(self) -> int:
+        return len(self.members)
+
+    @property
+    def labels(self) -> NDArray[Any]:
+        """One label for each class: the user's own or, where some were merged, its position."""
+        if any(len(labels) != 1 for labels in self.members):
+            return np.arange(self.count)
+        return np.array([label for (label,) in self.members])
+
+    def metric(self, name: str) -> Metric:
+        metric = METRICS[name]
+        if metric.binary_only and not self.binary:
+            raise InputError(
+                f"{name} speaks of a positive class, and the task has none. Say which label is "
+                f"'positive', or write {name}_macro or {name}_weighted."
+            )
+        if metric.also_from_labels and self.count > 2 and self.labels.dtype.kind in "if":
+            return replace(metric, formula=_undefined, undefined_when=_WHICH_ERROR, others=())
+        return metric
+
+    def responses(self, model: Any, X: Any, labels: NDArray[Any], scores: bool) -> Responses:
+        """`labels` are what the model was told to call the classes. `X` is copied for each call."""
+        found: Responses = {"label": positions(model.predict(X.copy()), labels).astype(np.int32)}
+        if not scores:
+            return found
+
+        def for_every_class(values: Floats, absent: float) -> Floats:
+            """Also for a class that the training rows lacked."""
+            if not np.isfinite(values).all():
+                raise ValueError(f"{type(model).__name__} gave scores that are not finite.")
+            full = np.full((X.shape[0], self.count), absent)
+            full[:, positions(getattr(model, "classes_", np.sort(labels)), labels)] = values
+            return full
+
+        if hasattr(model, "predict_proba"):
+            found["probability"] = for_every_class(np.asarray(model.predict_proba(X.copy())), 0.0)
+        # An SVM's probabilities come from a second fit, which can rank worse than its margin.
+        by_margin = self.count == 2 and getattr(model, "probability", None) is True
+        if hasattr(model, "decision_function") and (by_margin or "probability" not in found):
+            decision = np.asarray(model.decision_function(X.copy()))
+            if decision.ndim == 1:
+                decision = np.column_stack([-decision, decision])
+            found["decision"] = for_every_class(decision, decision.min() - 1)
+        return found
+
+    def predictions(self, truth: Ints, responses: Responses, patient: Ints) -> Predictions:
+        label, probability = responses["label"], responses.get("probability")
+        score = responses.get("decision", probability)
+        if score is None:
+            score = np.eye(self.count)[label]
+        return Predictions(truth, label, score, probability, patient)
+
+
+def positions(given: Any, labels: NDArray[Any]) -> Ints:
+    """The class of each of these labels."""
+    given, order = np.asarray(given).ravel(), np.argsort(labels, kind="stable")
+    found = order[np.searchsorted(labels[order], given.astype(labels.dtype)) % len(labels)]
+    if len(strange := given[labels[found] != given]):
+        raise ValueError(f"The model answered {strange[0]}, which is no label of the target.")
+    return np.asarray(found)
+
+
+def _undefined(_: Predictions, weights: Floats) -> Floats:
+    return np.full(len(weights), np.nan)
