@@ -219,7 +219,9 @@ class Explanation(Record):
 
     flaw: FlawCode
     name: str = ""
-    """The flaw in a few plain words."""
+    """The flaw in a few plain words, to follow 'consistent with'."""
+    question: str = ""
+    """What to ask the authors about it."""
     reaches: bool
     reading: str
     description: str
@@ -228,6 +230,28 @@ class Explanation(Record):
     runs: int = 0
     scores: tuple[FlawedScore, ...] = ()
     """Empty if the flawed run could not be made; `message` says why."""
+
+
+class FlawFit(Record):
+    """How well one flaw accounts for a paper's printed scores, taken together."""
+
+    flaw: str
+    name: str
+    question: str
+    description: str
+    """The way of making the flaw that fits best."""
+    posterior: float
+    """Its probability, if one of the flaws that were tried is the cause."""
+    distance: float
+    """From the printed scores: the squared Mahalanobis distance for each score."""
+
+
+class FlawRanking(Record):
+    scores: int
+    """How many printed scores were compared."""
+    flaws: tuple[FlawFit, ...]
+    """The likeliest first."""
+    none_fits: bool
 
 
 class ClaimResult(Record):
@@ -317,6 +341,13 @@ class PaperResult(Record):
     headline: str
     """The id of the claim that stands for the paper."""
     claims: tuple[ClaimResult, ...]
+    best_fit: tuple[str, ...] = ()
+    """The one or two flaws that the printed scores are most consistent with, by their codes.
+
+    Empty if none fits, or if nothing needs explaining.
+    """
+    flaw_ranking: FlawRanking | None = None
+    """What `best_fit` comes from. Null if nothing needs explaining."""
     findings: tuple[Finding, ...] = ()
     verified: tuple[str, ...] = ()
     """Statements of the paper that were checked and are true."""
