@@ -58,7 +58,7 @@ def _study(paper: Paper, options: Options, only: Sequence[str], margins: Margins
         origin=str(paper.document.path),
         sha256=paper.document.sha256,
         only=only,
-        readings=tuple(ReadingNote(id=reading.id, why=reading.why) for reading in file.readings),
+        readings=tuple(ReadingNote(id=r.id, why=r.why, title=r.title) for r in file.readings),
         assumed=assumed,
         questions=file.questions,
     )

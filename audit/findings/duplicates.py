@@ -65,6 +65,7 @@ def _varies(copy_of: Codes, values: np.ndarray) -> int:
 DUPLICATE_ROWS = FileKind(
     code="duplicate_rows",
     title="Repeated rows",
+    gravity="grave",
     question="Were repeated rows removed, or kept together, before the data was split?",
     detector=duplicate_rows,
 )

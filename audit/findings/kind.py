@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from audit.data.known import Recognition
 from audit.data.task import Task
@@ -25,6 +25,8 @@ class FileView:
 class Kind:
     code: str
     title: str
+    gravity: Literal["grave", "serious", "minor"] = "serious"
+    """A grave one can produce a high score by itself. A minor one is left to the evidence."""
     question: str | None = None
     """For the authors. It stands alone, and holds no code of ours."""
     detector: Callable[..., Any]

@@ -88,6 +88,7 @@ def _outlying_code(column: Column) -> tuple[float, str] | None:
 MISSING_CODES = FileKind(
     code="missing_codes",
     title="Missing values written as numbers",
+    gravity="minor",
     question="How did you treat the values that stand for a missing measurement?",
     detector=missing_codes,
 )

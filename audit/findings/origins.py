@@ -84,6 +84,7 @@ def _reads_as_disease(labels: Sequence[str]) -> str | None:
 KNOWN_COPY = FileKind(
     code="known_copy",
     title="The rows come from a known dataset",
+    gravity="minor",
     detector=known_copy,
 )
 

@@ -40,6 +40,8 @@ class Reading(Experiment):
 
     id: Id
     why: Text
+    title: Text | None = None
+    """What reports call it. It follows 'with', as in 'with the larger file'."""
     experiment: Id | None = None
     """Apply to this experiment's claims only."""
     methods: dict[str, Any] = {}

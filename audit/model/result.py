@@ -306,6 +306,7 @@ def verdict_counts(claims: Iterable[ClaimResult]) -> list[str]:
 class ReadingNote(Record):
     id: str
     why: str
+    title: str | None = None
 
 
 class DataSource(Record):
