@@ -9,7 +9,7 @@ from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import RepeatedStratifiedKFold
 
 from audit.data.table import Table, load_table
-from audit.methods.forest import CompiledForest
+from audit.methods.trees import CompiledForest
 from audit.model.data import Data
 from benchmarks.timing import Row
 

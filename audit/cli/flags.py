@@ -24,7 +24,9 @@ Jobs = Annotated[int | None, Option(metavar="N", help="Worker processes. Default
 Seed = Annotated[int, Option(metavar="N", help="The seed of every split and fit.")]
 NoCache = Annotated[bool, Option("--no-cache", help="Neither read nor write finished folds.")]
 NoExplain = Annotated[bool, Option("--no-explain", help="Skip the runs with deliberate flaws.")]
-Reference = Annotated[bool, Option("--reference", help="Use scikit-learn's own random forest.")]
+Reference = Annotated[
+    bool, Option("--reference", help="Use scikit-learn's own models, not the compiled ones.")
+]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster.")]
 Supplied = Annotated[
     list[str] | None,

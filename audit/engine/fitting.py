@@ -13,7 +13,7 @@ from audit.learners.base import Input, Learner, Learners
 from audit.learners.chain import after_resampling, bind, fit_transform
 from audit.learners.encoding import CategoryEncoder
 from audit.learners.parts import is_sampler
-from audit.methods.forest import forest_mode
+from audit.methods.stand_in import stand_in_mode
 from audit.splits import Split, derive_seed
 from audit.splits.inner import KnownRows
 from audit.stats.predictions import Predictions
@@ -65,22 +65,22 @@ class Fitter:
     def advance(self, split: Split, before: Stage, learner: Learner, position: int) -> Stage:
         step, X, y = self._ready(split, before, learner, position)
         training, test = before.training, before.test
-        with forest_mode(self.reference) as forests:
+        with stand_in_mode(self.reference) as ran:
             if is_sampler(step):
                 training = self._resampled(step, learner, training, X, y)
             else:
                 training = replace(training, X=fit_transform(step, X, y))
                 test = step.transform(learner.accept(test))
         columns = _columns_after(step, before.columns, training.X.shape[-1])
-        return Stage(training, test, columns, _learned(before.facts, step, forests, columns), step)
+        return Stage(training, test, columns, _learned(before.facts, step, ran, columns), step)
 
     def fit(self, split: Split, method: Learners) -> Stage:
         """The stage that the last step was fitted on, with that step."""
         stage = self.through(split, method, len(method) - 1)
         model, X, y = self._ready(split, stage, method[-1], len(method) - 1)
-        with forest_mode(self.reference) as forests:
+        with stand_in_mode(self.reference) as ran:
             model.fit(X, y)
-        return replace(stage, step=model, facts=_learned(stage.facts, model, forests, None))
+        return replace(stage, step=model, facts=_learned(stage.facts, model, ran, None))
 
     def predict(self, split: Split, method: Learners, scores: bool = True) -> Outcome:
         stage, last = self.fit(split, method), method[-1]
@@ -165,13 +165,13 @@ def _columns_after(
     return tuple(places.get(name, name) for name in names) if len(names) == width else None
 
 
-def _learned(facts: Facts, step: Any, forests: set[str], columns: tuple[str, ...] | None) -> Facts:
+def _learned(facts: Facts, step: Any, ran: set[str], columns: tuple[str, ...] | None) -> Facts:
     validation = dict(facts.validation)
     if isinstance(scores := getattr(step, "validation_scores_", None), dict):
         validation |= {name: tuple(filter(np.isfinite, seen)) for name, seen in scores.items()}
     selects = columns is not None and hasattr(step, "get_support")
     return Facts(
-        forests=facts.forests | forests,
+        forests=facts.forests | ran,
         selected=columns if selects else facts.selected,
         validation=validation,
     )

@@ -13,7 +13,7 @@ class Options:
     quick: bool = False
     """Fewer repeats and smaller searches. The results are provisional."""
     reference: bool = False
-    """Use scikit-learn's own random forest."""
+    """Use scikit-learn's own models in place of their compiled stand-ins."""
     explain: bool = True
     """Try deliberate flaws on claims that fall short. They never change a verdict."""
     jobs: int | None = None

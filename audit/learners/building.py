@@ -9,10 +9,17 @@ from sklearn.preprocessing import FunctionTransformer
 
 from audit.errors import InputError, suggestion
 from audit.learners.chain import Chain, dense
-from audit.learners.parts import DEFAULT_FOLDS, is_sampler, needs_every_row, takes_a_splitter
-from audit.learners.registry import asks_for_frames, step_class
+from audit.learners.parts import (
+    DEFAULT_FOLDS,
+    is_sampler,
+    needs_every_row,
+    parts_of,
+    takes_a_splitter,
+)
+from audit.learners.registry import asks_for_frames, is_from_a_library, step_class
+from audit.learners.stand_ins import STAND_INS
 from audit.learners.steps import Step, Steps, defaults, is_nested
-from audit.methods.forest import CompiledForest
+from audit.methods.stand_in import StandIn
 from audit.splits import derive_seed
 from audit.splits.inner import InnerFolds
 
@@ -47,9 +54,13 @@ def build(step: Step, seed: int, translate: Translate = _as_written) -> Any:
     settings = {**_DEFAULTS.get(step.name, {}), **settings}
     if "decision_function_shape" in known:
         settings["decision_function_shape"] = "ovr"  # one score a class; no prediction changes
-    if step.name == "RandomForestClassifier":
-        return CompiledForest(**settings, reference=pinned)
-    return step_class(step.name)(**settings)
+    estimator = STAND_INS.get(step.name, step_class(step.name))(**settings)
+    if pinned and is_from_a_library(step.name):
+        # A pinned seed asks for scikit-learn's own draws, also in the members that it seeds.
+        for part in parts_of(estimator):
+            if isinstance(part, StandIn):
+                part.reference = True
+    return estimator
 
 
 def inner_folds(step: Step) -> int:

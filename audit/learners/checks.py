@@ -30,8 +30,7 @@ def check_settings(step: Step) -> None:
             if hasattr(estimator, "_parameter_constraints"):
                 estimator._validate_params()
         except (TypeError, ValueError) as error:
-            message = str(error).replace("CompiledForest", "RandomForestClassifier")
-            raise InputError(message.replace(".__init__()", ""), part.name) from None
+            raise InputError(str(error).replace(".__init__()", ""), part.name) from None
         boosted = estimator.estimator if part.name in _WEIGH_ROWS else None
         if boosted is not None and not has_fit_parameter(boosted, "sample_weight"):
             raise InputError(

@@ -14,8 +14,8 @@ from sklearn.utils._param_validation import Interval
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from audit.methods.forest import CompiledForest
 from audit.methods.small_logistic import SmallLogistic
+from audit.methods.trees import CompiledForest
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]

@@ -14,8 +14,8 @@ from sklearn.utils._param_validation import HasMethods, Interval
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from audit.methods.forest import CompiledForest
 from audit.methods.squirrel import MIN_POPULATION, Floats, Improvements, minimise
+from audit.methods.trees import CompiledForest
 
 Indices = NDArray[np.intp]
 

@@ -357,7 +357,7 @@ class PaperResult(Record):
     questions: tuple[str, ...] = ()
     data: tuple[DataSource, ...] = ()
     forests: tuple[str, ...] = ()
-    """Which random forests ran: 'compiled', 'scikit-learn' or both."""
+    """What ran the models that have a compiled stand-in: 'compiled', 'scikit-learn' or both."""
     provenance: Provenance = Field(default=Provenance(), exclude=True, repr=False)
     """Of the run that it came from. `results.json` holds it once, for all papers."""
 

@@ -4,8 +4,9 @@ from sklearn.model_selection import KFold, cross_val_predict
 from sklearn.naive_bayes import GaussianNB
 from sklearn.utils.estimator_checks import check_estimator
 
-from audit.methods.forest import CompiledForest, forest_mode
 from audit.methods.squirrel_selector import SquirrelSelector
+from audit.methods.stand_in import stand_in_mode
+from audit.methods.trees import CompiledForest
 
 X = np.random.default_rng(0).normal(size=(200, 10))
 PLANTED = [1, 4, 8]
@@ -59,7 +60,7 @@ def test_splits_once_on_all_columns_and_fits_each_subset_once():
 
 
 def test_the_reference_mode_reaches_the_forests_inside():
-    with forest_mode(reference=True) as ran:
+    with stand_in_mode(reference=True) as ran:
         SquirrelSelector(CompiledForest(2), **SMALL).fit(X, y)
     assert ran == {"scikit-learn"}
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from audit.methods.forest.arrays import Floats, Indices, Settings, Training, Trees, Workspace
-from audit.methods.forest.compiler import kernel, u64
-from audit.methods.forest.cuts import best_split, describe
-from audit.methods.forest.draws import draw_rows, tally
+from audit.methods.trees.arrays import Floats, Indices, Settings, Training, Trees, Workspace
+from audit.methods.trees.compiler import kernel, u64
+from audit.methods.trees.cuts import best_split, describe
+from audit.methods.trees.draws import draw_rows, tally
 
 
 @kernel

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from audit.methods.forest.arrays import Floats, Trees
-from audit.methods.forest.compiler import kernel
+from audit.methods.trees.arrays import Floats, Trees
+from audit.methods.trees.compiler import kernel
 
 Rows = NDArray[np.float32]
 Node = np.uint32

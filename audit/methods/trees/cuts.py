@@ -4,15 +4,15 @@ import math
 
 import numpy as np
 
-from audit.methods.forest.arrays import (
+from audit.methods.trees.arrays import (
     Indices,
     Settings,
     Training,
     Workspace,
 )
-from audit.methods.forest.compiler import choose, kernel, u64
-from audit.methods.forest.draws import random_below, unpack
-from audit.methods.forest.histogram import fill_histogram
+from audit.methods.trees.compiler import choose, kernel, u64
+from audit.methods.trees.draws import random_below, unpack
+from audit.methods.trees.histogram import fill_histogram
 
 
 @kernel

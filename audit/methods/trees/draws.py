@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from audit.methods.forest.arrays import Counts, Indices, Settings, Training, Workspace
-from audit.methods.forest.compiler import HALF, kernel, u64
+from audit.methods.trees.arrays import Counts, Indices, Settings, Training, Workspace
+from audit.methods.trees.compiler import HALF, kernel, u64
 
 
 @kernel

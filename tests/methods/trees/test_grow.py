@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from audit.methods.forest import CompiledForest
+from audit.methods.trees import CompiledForest
 
 
 def cost(y, weights, criterion):
@@ -28,7 +28,7 @@ def all_splits(X, y, weights, criterion, min_leaf):
 
 def assert_is_cart(model, X, y, weights, gains, node=0, depth=0):
     """Each node is a leaf where CART stops, and otherwise a best split: CART leaves ties open."""
-    trees, splits = model.forest_, {}
+    trees, splits = model.model_.trees, {}
     if len(set(y)) > 1 and depth != model.max_depth and len(y) >= model.min_samples_split:
         splits = all_splits(X, y, weights, model.criterion, model.min_samples_leaf)
     assert (trees.left[node] == node) == (not splits)
@@ -74,14 +74,14 @@ def test_a_tree_is_exact_cart(criterion, n_classes, settings):
 def test_a_tree_orders_many_thousands_of_distinct_values():
     x = np.random.default_rng(0).permutation(10_000).astype(float)
     model = one_tree().fit(x[:, None], np.digitize(x, [63.5, 4095.5, 9000.5]))
-    assert sorted(model.forest_.threshold) == [63.5, 4095.5, 9000.5, *[np.inf] * 4]
+    assert sorted(model.model_.trees.threshold) == [63.5, 4095.5, 9000.5, *[np.inf] * 4]
 
 
 @pytest.mark.parametrize("n_rows", range(1, 10))
 def test_votes_equal_a_plain_walk_down_each_tree(n_rows):
     rng = np.random.default_rng(n_rows)
     model = CompiledForest(5, random_state=0).fit(rng.random((60, 3)), np.arange(60) % 3)
-    trees, X = model.forest_, rng.random((n_rows, 3), np.float32)
+    trees, X = model.model_.trees, rng.random((n_rows, 3), np.float32)
 
     def walk(row, node):
         while trees.left[node] != node:

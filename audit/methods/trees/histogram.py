@@ -3,8 +3,8 @@
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from audit.methods.forest.arrays import Indices, Training, Workspace
-from audit.methods.forest.compiler import HALF, ONE, WORD, kernel, u64
+from audit.methods.trees.arrays import Indices, Training, Workspace
+from audit.methods.trees.compiler import HALF, ONE, WORD, kernel, u64
 
 _FEW_ROWS = 12  # for so few, mispredicting the kind of column costs more than a shortcut saves
 

@@ -9,7 +9,8 @@ from sklearn.datasets import make_classification
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.utils.estimator_checks import check_estimator
 
-from audit.methods.forest import CompiledForest, forest_mode
+from audit.methods.stand_in import stand_in_mode
+from audit.methods.trees import CompiledForest
 
 X, y = make_classification(120, 6, n_informative=3, weights=[0.75], flip_y=0.1, random_state=0)
 X_NEW = X[::3] + 0.3
@@ -45,7 +46,7 @@ def test_has_the_parameters_and_defaults_of_scikit_learns_forest():
     ],
 )
 def test_agrees_with_scikit_learns_forest_up_to_its_noise(settings, weights):
-    with forest_mode(reference=False) as ran:
+    with stand_in_mode(reference=False) as ran:
         ours = CompiledForest(3000, random_state=0, **settings).fit(X, y, weights)
     theirs = RandomForestClassifier(300, random_state=0, **settings).fit(X, y, weights)
     assert ran == {"compiled"}
@@ -78,13 +79,13 @@ def test_what_the_kernels_lack_gives_scikit_learns_exact_result(settings, rows, 
 
 def test_a_warm_start_keeps_the_earlier_trees():
     model = CompiledForest(2, warm_start=True).fit(X, y)
-    first = model.forest_.estimators_[0]
-    assert model.set_params(n_estimators=4).fit(X, y).forest_.estimators_[0] is first
+    first = model.model_.estimators_[0]
+    assert model.set_params(n_estimators=4).fit(X, y).model_.estimators_[0] is first
 
 
 def test_the_mode_forces_the_reference_only_inside_its_block():
-    with forest_mode(reference=False) as outer:
-        with forest_mode(reference=True) as inner:
+    with stand_in_mode(reference=False) as outer:
+        with stand_in_mode(reference=True) as inner:
             CompiledForest(2).fit(X, y)
         CompiledForest(2).fit(X, y)
         assert outer == {"compiled"}
