@@ -7,7 +7,7 @@ from typing import Any
 
 from audit.engine.search import Budget, Choice, Dimension, IntRange, RealRange, planned_trials
 from audit.learners.base import Learners, fits_of
-from audit.learners.named import named
+from audit.learners.named import named, steps_of
 from audit.learners.steps import Steps, owner, read_steps, with_settings
 from audit.model.method import Range, Tune
 from audit.targets import Target
@@ -84,8 +84,9 @@ class Recipe:
         """The steps with a search's choice, which is about the steps that it scored."""
         if not self.tuning:
             return self.learners
-        chosen = named(with_settings(self.tuning.steps, settings))
-        return chosen + self.learners[len(chosen) :]
+        searched = len(self.tuning.steps)
+        chosen = with_settings(steps_of(self.learners[:searched]), settings)
+        return named(chosen) + self.learners[searched:]
 
     def briefly(self) -> "Recipe":
         """For a first look, or a side question."""

@@ -165,7 +165,7 @@ def rests_on(trial: Trial) -> Plan[RestsOn | None]:
     """A user's model may ignore a column that it is given. The next strongest is then tried."""
     table: Table = trial.design.table
     for _ in range(_MOST_UNUSED_COLUMNS):
-        column = strongest_column(table) if table.columns else None
+        column = strongest_column(table) if table.columns[1:] else next(iter(table.columns), None)
         if column is None:
             break
         try:

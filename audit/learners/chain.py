@@ -16,7 +16,7 @@ from audit.stats.arrays import Floats, Ints
 
 def dense(X: Any) -> Floats:
     """Always a copy: `copy=False` in a step must not reach rows that other methods share."""
-    return np.array(X.toarray() if issparse(X) else X, dtype=float)
+    return np.array(X.toarray() if issparse(X) else X, dtype=float, order="C")
 
 
 def bind(estimator: Any, rows: KnownRows) -> None:

@@ -100,6 +100,11 @@ def named(steps: Steps) -> Learners:
     return tuple(map(Named, steps))
 
 
+def steps_of(learners: Learners) -> Steps:
+    """Only named steps can be searched, or changed by name."""
+    return tuple(learner.step for learner in learners if isinstance(learner, Named))
+
+
 def _planned_fits(step: Step) -> int:
     estimator = build(step, 0)
     if hasattr(estimator, "planned_fits"):

@@ -104,7 +104,7 @@ def learners_of(estimator: Any, series: str | None) -> Learners:
         ) from None
     _refuse_what_has_seen_data(estimator)
     steps = _steps(estimator)
-    if not hasattr(steps[-1], "predict") or _is_regressor(steps[-1]):
+    if not _classifies(steps[-1]):
         raise InputError(f"{type(steps[-1]).__name__} is no classifier. End the model with one.")
     return tuple(Own(step, series) for step in steps)
 
@@ -116,9 +116,11 @@ def _steps(estimator: Any) -> list[Any]:
     return [*first, *_steps(last)]
 
 
-def _is_regressor(estimator: Any) -> bool:
+def _classifies(estimator: Any) -> bool:
+    """A class of the user's own may predict classes without saying so in its tags."""
     tags = estimator.__sklearn_tags__() if hasattr(estimator, "__sklearn_tags__") else None
-    return tags is not None and tags.estimator_type not in ("classifier", None)
+    kind = tags.estimator_type if tags else None
+    return bool(kind == "classifier") or (kind is None and hasattr(estimator, "predict"))
 
 
 def _refuse_what_has_seen_data(estimator: Any) -> None:
@@ -162,7 +164,7 @@ def _prepared(estimator: Any, seed: int) -> Any:
             for i, (name, step) in enumerate(estimator.steps)
         ]
         splits = any(hasattr(part, "cv") for part in parts_of(steps))
-        if splits and hasattr(estimator, "predict"):
+        if splits and _classifies(steps[-1][1]):
             return Chain(steps)
         return estimator.set_params(steps=steps, memory=None)
     changes = {

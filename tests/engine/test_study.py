@@ -137,3 +137,13 @@ def test_a_search_cannot_silently_drop_an_inherited_one(tmp_path):
     }
     with pytest.raises(audit.InputError, match="replaces the inherited one"):
         case_of(tmp_path, methods=methods)
+
+
+def test_what_a_method_sets_outlasts_the_search_that_it_inherits(tmp_path):
+    methods = {
+        "base": {"steps": [KNN], "tune": grid(**{f"{KNN}.n_neighbors": [3, 9]})},
+        "m": {"extends": "base", "set": {f"{KNN}.p": 1}},
+    }
+    (recipe,) = case_of(tmp_path, methods=methods).recipes
+    (learner,) = recipe.settled({f"{KNN}.n_neighbors": 9})
+    assert learner.step.settings == {"n_neighbors": 9, "p": 1}

@@ -1,0 +1,91 @@
+"""A doubt changes a verdict only if its guard takes the claim away."""
+
+import numpy as np
+import pytest
+from papers import LOGISTIC, SERIAL, judged, noise, scores, write_paper, write_table
+
+import audit
+
+FOLDS = {"split": "kfold", "folds": 5}
+NEAREST = [{"KNeighborsClassifier": {"n_neighbors": 1}}]
+
+
+@pytest.fixture
+def visits(tmp_path):
+    """Forty people, four like rows each, and labels that only the person predicts."""
+    centres, labels = noise(40, 5)
+    X = np.repeat(centres, 4, axis=0) + 0.1 * noise(160, 5, seed=1)[0]
+    who = [f"P{i:02}" for i in np.repeat(range(40), 4)]
+    return write_table(tmp_path, X, np.repeat(labels, 4), patient_id=who)
+
+
+def test_a_confirmed_doubt_gives_both_scores_and_a_question(tmp_path, visits):
+    path = write_paper(
+        tmp_path, NEAREST, data=visits, protocol=FOLDS, claims=[scores(accuracy="99%")]
+    )
+    paper = audit.check(path, SERIAL)
+    (claim,) = paper.claims
+    (doubt,) = (finding for finding in paper.findings if finding.code == "repeated_subjects")
+    assert (claim.verdict, doubt.state) == ("possible_leak", "confirmed")
+    assert "as given" in claim.reason and doubt.question in claim.reason
+
+
+def test_an_answered_doubt_gives_the_verdict_of_the_answer(tmp_path, visits):
+    sections = {"steps": NEAREST, "protocol": FOLDS, "claims": [scores(accuracy="95%")]}
+    grouped = judged(tmp_path, data={**visits, "groups": "patient_id"}, **sections)
+    reasons = dict.fromkeys(("repeated_subjects", "near_copies", "time_order"), "They are wards.")
+    cleared = judged(tmp_path, data={**visits, "cleared": reasons}, **sections)
+    assert (grouped.verdict, cleared.verdict) == ("not_reproduced", "reproduced")
+
+
+def test_a_claim_that_survives_its_guard_holds_and_shows_the_lower_score(tmp_path, visits):
+    claim = judged(
+        tmp_path, data=visits, steps=NEAREST, protocol=FOLDS, claims=[scores(accuracy="over 25%")]
+    )
+    assert claim.verdict == "reproduced" and "as given" in claim.reason
+    assert {guarded.state for guarded in claim.readings[0].guards} == {"open"}
+
+
+def test_a_doubt_that_costs_nothing_is_harmless(tmp_path):
+    X, y = noise(200, 2)
+    data = write_table(tmp_path, X + y[:, None], y, patient_id=[f"P{i // 4}" for i in range(200)])
+    claim = judged(tmp_path, data=data, steps=LOGISTIC, claims=[scores(accuracy="70%")])
+    assert [guarded.state for guarded in claim.readings[0].guards] == ["harmless"]
+    assert claim.verdict == "reproduced"
+
+
+@pytest.fixture
+def leaking(tmp_path):
+    X, y = noise(200, 4)
+    X[:, 0] += y
+    X[:, 3] += 8 * y
+    return write_table(tmp_path, X, y)
+
+
+def test_a_leak_takes_a_ranking_away_too(tmp_path, leaking):
+    data = {**leaking, "exclude": ["x0"]}
+    methods = {"m": {"steps": LOGISTIC}, "dummy": {"steps": ["DummyClassifier"]}}
+    claims = [{"id": "r", "ranking": {"best": "m", "over": ["dummy"]}}]
+    assert judged(tmp_path, data=data, methods=methods, claims=claims).verdict == "possible_leak"
+
+
+def test_a_method_that_counts_on_its_columns_is_guarded_by_shuffling(tmp_path, leaking):
+    steps = [{"PCA": {"n_components": 4}}, "GaussianNB"]
+    claim = judged(tmp_path, data=leaking, steps=steps, claims=[scores(accuracy="99%")])
+    assert claim.verdict == "possible_leak"
+
+
+def test_a_reading_with_a_leak_lifts_no_claim_above_possible_leak(tmp_path, leaking):
+    readings = [{"id": "all", "why": "It may use all.", "data": {"exclude": []}}]
+    data = {**leaking, "exclude": ["x3"]}
+    claim = judged(tmp_path, data=data, readings=readings, claims=[scores(accuracy="100%")])
+    assert [reading.verdict for reading in claim.readings] == ["not_reproduced", "possible_leak"]
+    assert claim.verdict == "possible_leak"
+
+
+def test_the_score_without_the_strongest_column_is_given(tmp_path, leaking):
+    data = {**leaking, "exclude": ["x3"]}
+    claim = judged(tmp_path, data=data, steps=LOGISTIC, claims=[scores(auroc="0.7")])
+    rests_on = claim.rests_on
+    assert (rests_on.column, rests_on.given) == ("x0", claim.scores[0].estimate)
+    assert rests_on.without == pytest.approx(0.5, abs=0.1)
