@@ -28,6 +28,7 @@ _BEST_FIRST: tuple[Outcome, ...] = (
 _UNCHECKED = ("untestable", "not_checked")
 _SET_BY_THE_RULES = ("lucky", "inconclusive", "depends_on_reading", "unlikely", "not_reproduced")
 """The verdicts that the same estimates can get under one edition of the rules and not another."""
+_NEW_RULES = "Only the rules have changed; make the baseline again."
 _SHOWN_DIGITS = 3
 
 
@@ -47,8 +48,7 @@ class Change:
         old, new = self.old, self.new
         yield from self._outcome()
         if new.arithmetic != old.arithmetic:
-            worse = new.arithmetic == "inconsistent" and self.rules.fails("inconsistent")
-            yield Remark(f"The arithmetic went from {old.arithmetic} to {new.arithmetic}.", worse)
+            yield self._arithmetic()
         if new.statement != old.statement:
             yield Remark(f"The claim used to read '{old.statement}'.")
         for name, text in missed_bounds(new).items():
@@ -76,10 +76,22 @@ class Change:
         text = f"The {'verdict' if self.new.verdict else 'outcome'} went from {was} to {now}."
         if not self._is_worse(was, now):
             yield Remark(text)
-        elif now in _SET_BY_THE_RULES and self._only_the_rules_changed:
-            yield Remark(f"{text} Only the rules have changed; make the baseline again.")
+        elif self._only_the_rules_changed:
+            yield Remark(f"{text} {_NEW_RULES}")
         else:
             yield Remark(text, fails=now not in self.rules.allow)
+
+    def _arithmetic(self) -> Remark:
+        text = f"The arithmetic went from {self.old.arithmetic} to {self.new.arithmetic}."
+        if self.new.arithmetic != "inconsistent":
+            return Remark(text)
+        if self._only_upgraded:
+            return Remark(f"{text} {_NEW_RULES}")
+        return Remark(text, self.rules.fails("inconsistent"))
+
+    @property
+    def _only_upgraded(self) -> bool:
+        return self.earlier_rules and self.same_files
 
     def _is_worse(self, was: Outcome, now: Outcome) -> bool:
         if now in _UNCHECKED:
@@ -93,7 +105,10 @@ class Change:
     @property
     def _only_the_rules_changed(self) -> bool:
         old, new = self.old, self.new
-        if not self.earlier_rules or old.verdict in (None, "untestable"):
+        if old.verdict is None and new.verdict is None:
+            return self._only_upgraded
+        was_judged = old.verdict not in (None, "untestable")
+        if not (self.earlier_rules and was_judged and new.verdict in _SET_BY_THE_RULES):
             return False
         if (old.statement, old.margin) != (new.statement, self._new_margin):
             return False
@@ -137,7 +152,7 @@ class Change:
     def _moved(self) -> Iterator[Remark]:
         # Earlier rules tried no variants of a method before they accused it.
         accused = self.old.verdict in ("not_reproduced", "depends_on_reading")
-        may_gain = self.earlier_rules and self.same_files and accused
+        may_gain = self._only_upgraded and accused
         for move in self._moves:
             was, now = (f"{end.value:.{_SHOWN_DIGITS}f}" for end in (move.old, move.new))
             text = f"The {move.name} moved from {was} to {now}"

@@ -72,6 +72,20 @@ def test_a_released_accusation_may_be_lifted_by_a_variant_but_not_by_new_data():
     assert not after_upgrading("not_reproduced", "reproduced", estimate=1, sha256="edited")
 
 
+@pytest.mark.parametrize(
+    ("before", "now"),
+    [
+        (claim(), claim(arithmetic="inconsistent")),
+        (claim(None, holds=True), claim(None, holds=False)),
+    ],
+)
+def test_a_sharper_check_fails_a_released_baseline_only_once_the_files_change(before, now):
+    baseline = result(before, verdict_rules=1)
+    (entry,) = gate(result(now), baseline).entries
+    assert not entry.failures and "Only the rules" in entry.changes[0]
+    assert not gate(result(now, sha256="edited"), baseline).passed
+
+
 def test_a_released_baseline_excuses_no_leak():
     assert not after_upgrading("reproduced", "possible_leak")
 
