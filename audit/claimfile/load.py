@@ -1,5 +1,6 @@
 """Read a claim file, and apply its experiments and readings."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -7,6 +8,7 @@ from audit.claimfile.paper import Paper, Setting
 from audit.errors import suggestion
 from audit.model.data import SOURCES, SPLIT_KEYS
 from audit.model.document import Document, Location, read_document
+from audit.model.method import long_form
 from audit.model.paper import AS_STATED, ClaimFile, Sections
 
 _SECTIONS = tuple(Sections.model_fields)
@@ -24,10 +26,10 @@ _INHERITED_BY_TEST_DATA = (
 
 
 def load_paper(path: Path) -> Paper:
-    document = read_document(path)
+    document = _with_long_forms(read_document(path))
     file = document.validate(ClaimFile, _complete(document.content))
     settings = []
-    for experiment in dict.fromkeys(claim.experiment for claim in file.claims):
+    for experiment in dict.fromkeys(placed.claim.experiment for placed in file.placed):
         origins: tuple[Location, ...] = (("experiments", experiment),) if experiment else ()
         settings.append(_setting(document, experiment, AS_STATED, origins))
         for i, reading in enumerate(file.readings):
@@ -46,10 +48,31 @@ def load_paper(path: Path) -> Paper:
     return Paper(file, document, tuple(settings))
 
 
+def _with_long_forms(document: Document) -> Document:
+    """Before any override, which can then change one key of a method that was written short."""
+    written: dict[Location, Location] = {}
+
+    def spelled_out(part: Any, at: Location) -> Any:
+        if not (isinstance(part, dict) and isinstance(part.get("methods"), dict)):
+            return part
+        methods = {name: long_form(method) for name, method in part["methods"].items()}
+        for name, short in part["methods"].items():
+            place = (*at, "methods", name)
+            if methods[name] is not short:
+                written[*place, "steps"] = place
+                written[*place, "steps", 0] = (*place, 0) if isinstance(short, list) else place
+        return {**part, "methods": methods}
+
+    content = dict(spelled_out(document.content, ()))
+    if isinstance(readings := content.get("readings"), list):
+        content["readings"] = [spelled_out(r, ("readings", i)) for i, r in enumerate(readings)]
+    return replace(document, content=content, written=written)
+
+
 def _setting(
     document: Document, experiment: str | None, reading: str, origins: tuple[Location, ...]
 ) -> Setting:
-    content = {key: document.content[key] for key in _SECTIONS}
+    content = {key: document.content[key] for key in _SECTIONS if key in document.content}
     for section, key in reversed(origins):
         overrides = document.content[str(section)][key]
         content = merge(content, {name: overrides[name] for name in _SECTIONS if name in overrides})

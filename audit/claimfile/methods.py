@@ -1,6 +1,6 @@
 """Resolve a claim file's method into a recipe, with every fault blamed on its line."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from typing import Any
@@ -18,6 +18,7 @@ from audit.learners.named import named
 from audit.learners.parts import classifies
 from audit.learners.steps import Step, Steps, map_steps, owner, read_steps, walk, with_settings
 from audit.learners.variants import variants_of
+from audit.model.document import Location
 
 _QUICK_BUDGET = {"trials": 3, "population": 3, "generations": 2, "folds": 3}
 _QUICK_GRID = 6
@@ -58,7 +59,7 @@ def why_unavailable(setting: Setting, name: str) -> str | None:
 
 
 def resolve(paper: Paper, setting: Setting, name: str, quick: bool) -> Resolved:
-    steps: Steps = ()
+    steps = _prepared(paper, setting, name)
     tuning: Tuning | None = None
     repeats, exact = paper.file.rerun.repeats, False
     for ancestor, method in setting.sections.lineage(name).items():
@@ -70,9 +71,7 @@ def resolve(paper: Paper, setting: Setting, name: str, quick: bool) -> Resolved:
             steps = with_settings(steps, method.set)
         with blame("steps" if method.steps else "then"):
             added = method.steps or method.then
-            steps += read_steps(added) if added else ()
-            checks.check_order(steps)
-            _check_each(steps, first_own=len(steps) - len(added))
+            steps = _with_added(steps, added)
         if method.tune:
             with blame("tune"):
                 inherited = set(tuning.tune.space) if tuning else set()
@@ -90,6 +89,28 @@ def resolve(paper: Paper, setting: Setting, name: str, quick: bool) -> Resolved:
         exact = method.exact or (exact and not method.then)
     resolved = Resolved(name, steps, tuning, repeats, repeats < paper.file.rerun.repeats, exact)
     return _quickened(resolved) if quick else resolved
+
+
+def _prepared(paper: Paper, setting: Setting, name: str) -> Steps:
+    """The steps that come before the method's own."""
+    given = setting.sections.prepare
+    at: Location = ("prepare",)
+    for ancestor, method in setting.sections.lineage(name).items():
+        if method.prepare is not None:
+            given, at = method.prepare, ("methods", ancestor, "prepare")
+    with paper.document.blame(at, setting.origins):
+        return _with_added((), given)
+
+
+def _with_added(steps: Steps, added: Sequence[Any]) -> Steps:
+    first_own = len(steps)
+    steps += read_steps(added) if added else ()
+    try:
+        checks.check_order(steps)
+    except InputError as error:
+        raise InputError(str(error), int(error.at[0]) - first_own) from None
+    _check_each(steps, first_own)
+    return steps
 
 
 def _check_each(steps: Steps, first_own: int) -> None:

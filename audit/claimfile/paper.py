@@ -27,6 +27,10 @@ class Setting:
     def protocol(self) -> Protocol:
         return self.sections.protocol
 
+    def meaning_of(self, method: str) -> str:
+        """Equal wherever the method is the same."""
+        return repr((self.sections.prepare, self.sections.lineage(method)))
+
 
 @dataclass(frozen=True, eq=False)
 class Paper:
@@ -40,12 +44,16 @@ class Paper:
     def folder(self) -> Path:
         return self.document.path.parent
 
+    @property
+    def claims(self) -> list[Claim]:
+        return [placed.claim for placed in self.file.placed]
+
     def settings_of(self, claim: Claim) -> list[Setting]:
         """The claim as stated, then under each reading that changes something for it."""
         distinct: list[tuple[object, Setting]] = []
         for setting in self.settings:
             if setting.experiment == claim.experiment:
-                methods = [setting.sections.lineage(name) for name in claim.methods]
+                methods = [setting.meaning_of(name) for name in claim.methods]
                 meaning = (setting.data, setting.protocol, methods)
                 if all(meaning != other for other, _ in distinct):
                     distinct.append((meaning, setting))

@@ -12,6 +12,7 @@ from audit.errors import InputError, suggestion
 from audit.judge.kinds import KINDS
 from audit.model.base import Assumption
 from audit.model.claim import Claim
+from audit.model.paper import HEADLINE, Placed
 from audit.model.result import ReadingNote
 
 MAX_FITS = 20_000_000
@@ -32,15 +33,15 @@ def make_studies(
 
 
 def _study(paper: Paper, options: Options, only: Sequence[str], margins: Margins) -> Study:
-    file, ids = paper.file, [claim.id for claim in paper.file.claims]
+    file, ids = paper.file, [claim.id for claim in paper.claims]
     if file.id in options.data and not any(setting.data.private for setting in paper.settings):
         raise InputError(f"--data is for private data, and '{file.id}' declares none.")
     if unknown := [name for name in only if name not in ids]:
         raise InputError(f"{file.id} has no claim '{unknown[0]}'. {suggestion(unknown[0], ids)}")
     maker = _CaseMaker(paper, options, margins)
     cases = {
-        claim.id: _distinct([maker.case(index, setting) for setting in paper.settings_of(claim)])
-        for index, claim in enumerate(file.claims)
+        placed.claim.id: _distinct([maker.case(placed, s) for s in paper.settings_of(placed.claim)])
+        for placed in file.placed
     }
     if (fits := sum(case.fits for each in cases.values() for case in each)) > MAX_FITS:
         raise paper.document.error(
@@ -49,7 +50,7 @@ def _study(paper: Paper, options: Options, only: Sequence[str], margins: Margins
             ("methods",),
         )
     assumed: dict[str | None, Sequence[Assumption]] = {None: file.assumed}
-    assumed |= {claim.id: list(_assumed(paper, claim, cases[claim.id])) for claim in file.claims}
+    assumed |= {claim.id: list(_assumed(paper, claim, cases[claim.id])) for claim in paper.claims}
     return Study(
         id=file.id,
         paper=file.paper,
@@ -71,15 +72,15 @@ class _CaseMaker:
         self._paper, self._options, self._margins = paper, options, margins
         self._sources = Sources(paper, options)
         self._methods: dict[str, tuple[Resolved, Recipe]] = {}
-        ids = [claim.id for claim in paper.file.claims]
-        self._headline = "headline" if "headline" in ids else ids[0]
+        ids = [claim.id for claim in paper.claims]
+        self._headline = HEADLINE if HEADLINE in ids else ids[0]
 
-    def case(self, index: int, setting: Setting) -> Case:
-        claim, blame = self._paper.file.claims[index], self._paper.document.blame
+    def case(self, placed: Placed, setting: Setting) -> Case:
+        claim, blame = placed.claim, self._paper.document.blame
         available = {
             name: self._method(setting, name)
             for name in setting.sections.methods
-            if not why_unavailable(setting, name)
+            if self._can_run(setting) and not why_unavailable(setting, name)
         }
         wanted = [available[name] for name in claim.methods if name in available]
         recipes = tuple(recipe for _, recipe in wanted)
@@ -91,7 +92,7 @@ class _CaseMaker:
         reasons = filter(None, (why_unavailable(setting, name) for name in claim.methods))
         obstacle = next((f"The method can't be built. {why}" for why in reasons), None)
         kind = KINDS[claim.kind]
-        with blame(("claims", index, claim.kind)):
+        with blame(placed.body):
             kind.check(claim, recipes, design)
             try:
                 if source.table:
@@ -113,8 +114,13 @@ class _CaseMaker:
             further_margins=(self._margins[key],) if key in self._margins else (),
         )
 
+    def _can_run(self, setting: Setting) -> bool:
+        """With no data, a draft's methods may still be names that the audit doesn't know."""
+        data = setting.data
+        return not data.private or bool(data.stand_in) or self._paper.file.id in self._options.data
+
     def _method(self, setting: Setting, name: str) -> tuple[Resolved, Recipe]:
-        key = repr(setting.sections.lineage(name))
+        key = setting.meaning_of(name)
         if key not in self._methods:
             method = resolve(self._paper, setting, name, self._options.quick)
             self._methods[key] = method, method.recipe()

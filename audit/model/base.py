@@ -50,7 +50,7 @@ def _as_written(value: Any) -> Any:
     return value
 
 
-def _listed(value: Any) -> Any:
+def listed(value: Any) -> Any:
     return value if isinstance(value, list | tuple) else [value]
 
 
@@ -70,7 +70,7 @@ _SCALAR = {"type": ["string", "number", "boolean"]}
 Text = Annotated[str, BeforeValidator(_as_written), WithJsonSchema(_SCALAR)]
 Texts = Annotated[
     tuple[Text, ...],
-    BeforeValidator(_listed),
+    BeforeValidator(listed),
     WithJsonSchema({"anyOf": [_SCALAR, {"type": "array", "items": _SCALAR}]}),
 ]
 Id = Annotated[Text, AfterValidator(_safe_id)]
@@ -81,7 +81,7 @@ Size = Annotated[int, Field(ge=1, le=10**9)]
 Sizes = Annotated[
     tuple[Size, ...],
     Field(min_length=1, max_length=20),
-    BeforeValidator(_listed),
+    BeforeValidator(listed),
     WithJsonSchema({"type": ["integer", "array"], "items": {"type": "integer"}}),
 ]
 

@@ -4,7 +4,7 @@ import hashlib
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -51,16 +51,26 @@ class Document:
     content: dict[str, Any]
     lines: dict[Location, int]
     sha256: str
+    written: dict[Location, Location] = field(default_factory=dict)
+    """Where the file has each part of `content` that was a short form."""
 
     def error(self, message: str, at: Location, origins: Sequence[Location] = ()) -> InputError:
         """An error at the nearest line, which may be in one of the overrides at `origins`."""
         places = (
-            (*origin, *at[:depth]) for depth in range(len(at), 0, -1) for origin in (*origins, ())
+            self._as_written((*origin, *at[:depth]))
+            for depth in range(len(at), 0, -1)
+            for origin in (*origins, ())
         )
         place = next((place for place in places if place in self.lines), ())
         keys = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in place)
         where = f"{self.path}:{self.lines[place]}: {keys.lstrip('.')}"
         return InputError(f"{where.rstrip(': ')}: {message}")
+
+    def _as_written(self, at: Location) -> Location:
+        for depth in range(len(at), 0, -1):
+            if at[:depth] in self.written:
+                return (*self.written[at[:depth]], *at[depth:])
+        return at
 
     @contextmanager
     def blame(self, at: Location, origins: Sequence[Location] = ()) -> Iterator[None]:

@@ -2,9 +2,16 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, Field, WithJsonSchema, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    WithJsonSchema,
+    field_validator,
+    model_validator,
+)
 
-from audit.model.base import Assumption, Id, MetricName, Model, Text, Texts, problem
+from audit.model.base import Assumption, Id, MetricName, Model, Text, Texts, listed, problem
 
 
 def _plain(value: Any) -> Any:
@@ -33,6 +40,7 @@ Step = Annotated[
     WithJsonSchema({"type": ["string", "object"], "minProperties": 1, "maxProperties": 1}),
 ]
 """After validation: `{class name: {setting: value}}`."""
+StepList = Annotated[tuple[Step, ...], BeforeValidator(listed, json_schema_input_type=Any)]
 
 
 class Range(Model):
@@ -100,6 +108,8 @@ class Method(Model):
     steps: tuple[Step, ...] | None = Field(None, min_length=1)
     extends: Id | None = None
     """Start from that method's steps, with the settings that its search chooses."""
+    prepare: StepList | None = None
+    """In place of the file's `prepare`. An empty list means none."""
     then: tuple[Step, ...] = ()
     """Steps to add after the extended method's."""
     set: dict[str, Value] = {}
@@ -122,3 +132,20 @@ class Method(Model):
         if (self.then or self.set) and not self.extends:
             raise problem("'then' and 'set' change an extended method. Add 'extends'.")
         return self
+
+
+def long_form(method: Any) -> Any:
+    """`J48`, `[PCA, SVC]` and `{SVC: {C: 10}, tune: ...}`, each with its steps under `steps`."""
+    if isinstance(method, str | list):
+        return {"steps": listed(method)}
+    if not isinstance(method, dict) or method.keys() & {"steps", "extends", "unavailable"}:
+        return method
+    step = {key: value for key, value in method.items() if key not in Method.model_fields}
+    if len(step) != 1 or not isinstance(next(iter(step.values())), dict | None):
+        return method
+    return {"steps": [step], **{key: method[key] for key in method if key not in step}}
+
+
+AnyMethod = Annotated[
+    Method, BeforeValidator(long_form, json_schema_input_type=Method | Step | list[Step])
+]

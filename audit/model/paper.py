@@ -1,5 +1,7 @@
 """A whole claim file."""
 
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
@@ -8,9 +10,13 @@ from audit.errors import suggestion
 from audit.model.base import Assumption, Id, Model, Text, Texts, problem
 from audit.model.claim import Claim
 from audit.model.data import Data, Protocol
-from audit.model.method import Method
+from audit.model.document import Location
+from audit.model.method import AnyMethod, Method, StepList
+from audit.model.table import ResultTable
 
 AS_STATED = "as-stated"
+HEADLINE = "headline"
+NO_DATA = "The claim file names no data."
 
 
 class Citation(Model):
@@ -33,6 +39,7 @@ class Experiment(Model):
 
     data: dict[str, Any] = {}
     protocol: dict[str, Any] = {}
+    prepare: StepList | None = None
 
 
 class Reading(Experiment):
@@ -50,9 +57,11 @@ class Reading(Experiment):
 class Sections(Model):
     """The sections that experiments and readings override."""
 
-    data: Data
-    protocol: Protocol
-    methods: dict[Id, Method]
+    data: Data = Data(private=NO_DATA)
+    protocol: Protocol = Protocol(split="unstated")
+    prepare: StepList = ()
+    """Steps that come before those of every method."""
+    methods: dict[Id, AnyMethod] = {}
 
     @model_validator(mode="after")
     def _extends_known_methods(self) -> Self:
@@ -70,8 +79,18 @@ class Sections(Model):
 
     def lineage(self, name: str) -> dict[str, Method]:
         """A method and those that it extends, the oldest first."""
-        method = self.methods[name]
+        method = self.methods.get(name) or Method(unavailable="The claim file doesn't describe it.")
         return {**(self.lineage(method.extends) if method.extends else {}), name: method}
+
+
+@dataclass(frozen=True)
+class Placed:
+    """A claim, and where the file states it."""
+
+    claim: Claim
+    at: Location
+    body: Location
+    """Where its metrics, columns or steps are named."""
 
 
 class ClaimFile(Sections):
@@ -80,7 +99,8 @@ class ClaimFile(Sections):
     format: Literal[1]
     id: Id
     paper: Citation
-    claims: tuple[Claim, ...] = Field(min_length=1)
+    claims: tuple[Claim, ...] = ()
+    tables: tuple[ResultTable, ...] = ()
     experiments: dict[Id, Experiment] = {}
     readings: tuple[Reading, ...] = ()
     assumed: tuple[Assumption, ...] = ()
@@ -88,23 +108,62 @@ class ClaimFile(Sections):
     """Questions for the authors, beside those that the audit derives."""
     rerun: Rerun = Rerun()
 
+    @cached_property
+    def placed(self) -> tuple[Placed, ...]:
+        """Every claim, the tables' too. The first `best` leads, unless another is the headline."""
+        found = [
+            Placed(claim, ("claims", i), ("claims", i, claim.kind))
+            for i, claim in enumerate(self.claims)
+        ]
+        unavailable = {name for name, method in self.methods.items() if method.unavailable}
+        led = any(claim.id == HEADLINE for claim in self.claims)
+        for i, (table, prefix) in enumerate(zip(self.tables, self._prefixes(), strict=True)):
+            metrics = ("tables", i, "metrics")
+            for name, claim in table.row_claims(prefix).items():
+                leads = name == table.best and not led
+                row = Placed(claim, ("tables", i, "rows", name), metrics)
+                found.insert(0 if leads else len(found), row)
+                led = led or leads
+            if ranking := table.ranking_claim(prefix, unavailable):
+                found.append(Placed(ranking, ("tables", i, "best"), metrics))
+        return tuple(found)
+
+    def _prefixes(self) -> list[str]:
+        """A printed table that is typed in parts, as for two datasets, has one `where`."""
+        own = [table.prefix(i) for i, table in enumerate(self.tables)]
+        parts = [
+            f"{prefix}-{table.experiment}" if table.experiment and not table.id else prefix
+            for prefix, table in zip(own, self.tables, strict=True)
+        ]
+        return [
+            f"{part}.{parts[:i].count(part) + 1}" if part in parts[:i] else part
+            for i, part in enumerate(parts)
+        ]
+
     @model_validator(mode="after")
     def _references_resolve(self) -> Self:
-        sections: dict[str, tuple[Claim | Reading, ...]]
-        sections = {"claims": self.claims, "readings": self.readings}
-        for section, items in sections.items():
+        if not self.placed:
+            raise problem("Missing key 'claims'. Give what the paper claims there, or in 'tables'.")
+        claims = [(placed.claim, placed.at) for placed in self.placed]
+        readings = [(reading, ("readings", i)) for i, reading in enumerate(self.readings)]
+        for items in (claims, readings):
             ids = {AS_STATED}
-            for i, item in enumerate(items):
+            for item, at in items:
                 if item.id in ids:
-                    raise problem(f"The id '{item.id}' is taken. Choose another.", section, i, "id")
+                    raise problem(f"The id '{item.id}' is taken. Choose another.", *at, "id")
                 ids.add(item.id)
                 if item.experiment and item.experiment not in self.experiments:
                     hint = suggestion(item.experiment, self.experiments)
-                    at = (section, i, "experiment")
-                    raise problem(f"No experiment '{item.experiment}'. {hint}", *at)
-        for i, claim in enumerate(self.claims):
+                    raise problem(
+                        f"No experiment '{item.experiment}'. {hint}", *at[:2], "experiment"
+                    )
+        for claim, at in claims:
+            # With nothing to run them on, a table's methods need no description.
+            if at[0] == "tables" and self.data.private and not self.data.stand_in:
+                continue
             for name in claim.methods:
                 if name not in self.methods:
-                    at = ("claims", i, "ranking" if claim.ranking else "method")
-                    raise problem(f"No method '{name}'. {suggestion(name, self.methods)}", *at)
+                    hint = suggestion(name, self.methods)
+                    key = "ranking" if claim.ranking else "method"
+                    raise problem(f"No method '{name}'. {hint}", *at, key)
         return self

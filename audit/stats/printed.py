@@ -17,30 +17,100 @@ _NUMBER = re.compile(
     rf"(?P<bound>{'|'.join(_BOUNDS)})?\s*(?P<minus>[-−])?(?P<whole>[0-9]{{0,9}})"
     r"(?:[.,·](?P<decimals>[0-9]{1,18}))?\s*(?P<percent>%)?"
 )
+_UNSIGNED = r"(?:[0-9]{1,9}(?:[.,·][0-9]{1,18})?|[.,·][0-9]{1,18}) ?%?"
+_SIGNED = rf"[-−]?{_UNSIGNED}"
+_PLUS_MINUS = r"(?:±|\+/?[-−]|\\pm)"
+_WITH_SPREAD = [
+    re.compile(rf"(?P<value>{_SIGNED}) ?{spread} ?(?P<percent>%)?", re.IGNORECASE)
+    for spread in (
+        rf"{_PLUS_MINUS} ?(?P<size>{_UNSIGNED})",
+        rf"[(\[] ?(?:95 ?% ?)?(?:CI[:,=]? ?)?(?P<low>{_SIGNED}) ?(?:[-–—−;]|to|, |,(?=\d*\.)) ?"
+        rf"(?P<high>{_SIGNED}) ?[)\]]",
+        rf"[(\[] ?(?:{_PLUS_MINUS}|S[DE][:=]?)? ?(?P<size>{_UNSIGNED}) ?[)\]]",
+    )
+]
+
+
+@dataclass(frozen=True)
+class PlusMinus:
+    """A standard deviation, a standard error or half an interval: papers seldom say which."""
+
+    size: "Printed"
+
+    @property
+    def text(self) -> str:
+        return f"± {self.size.text}"
+
+
+@dataclass(frozen=True)
+class Between:
+    """An interval or a range."""
+
+    low: "Printed"
+    high: "Printed"
+
+    @property
+    def text(self) -> str:
+        return f"({self.low.text} to {self.high.text})"
 
 
 @dataclass(frozen=True)
 class Printed:
     text: str
+    """Without its spread."""
     exact: Fraction
     """The value as a fraction of one: 88.47% is 8847/10000."""
     unit: Fraction
     """What the last printed digit is worth."""
     bound: Bound | None = None
+    spread: PlusMinus | Between | None = None
 
     @property
     def value(self) -> float:
         return float(self.exact)
 
+    @property
+    def in_full(self) -> str:
+        return f"{self.text} {self.spread.text}" if self.spread else self.text
+
     @classmethod
     def parse(cls, text: str) -> "Printed":
-        text = text.strip()
-        found = _NUMBER.fullmatch(text.casefold())
-        if not found or not (found["whole"] or found["decimals"]):
-            raise InputError(
-                f"'{text}' is not a printed number. Write it like 88.47%, 0.90 or 'over 98%'."
-            )
-        decimals = found["decimals"] or ""
-        unit = Fraction(1, 10 ** len(decimals) * (100 if found["percent"] else 1))
-        exact = int(found["whole"] + decimals) * unit
-        return cls(text, -exact if found["minus"] else exact, unit, _BOUNDS.get(found["bound"]))
+        """Such as 88.47%, over 0.9, 88.8 ± 3.1%, 0.95 (0.02) or 0.950 (0.93-0.97)."""
+        spaced = " ".join(text.split())
+        for form in _WITH_SPREAD:
+            if found := form.fullmatch(spaced):
+                return _with_spread(spaced, found.groupdict())
+        return _number(text.strip())
+
+
+def _number(text: str, spread: PlusMinus | Between | None = None) -> Printed:
+    found = _NUMBER.fullmatch(text.casefold())
+    if not found or not (found["whole"] or found["decimals"]):
+        raise InputError(
+            f"'{text}' is not a printed number. Write it like 88.47%, 0.90, 'over 98%', "
+            "88.8 ± 3.1% or 0.95 (0.93-0.97)."
+        )
+    decimals = found["decimals"] or ""
+    unit = Fraction(1, 10 ** len(decimals) * (100 if found["percent"] else 1))
+    size = int(found["whole"] + decimals) * unit
+    return Printed(
+        text, -size if found["minus"] else size, unit, _BOUNDS.get(found["bound"]), spread
+    )
+
+
+def _with_spread(text: str, parts: dict[str, str]) -> Printed:
+    """One percent sign serves all the numbers."""
+    percent = any("%" in part for part in parts.values() if part)
+
+    def part(name: str) -> str:
+        digits = parts[name].rstrip(" %")
+        return f"{digits}%" if percent else digits
+
+    if "size" not in parts:
+        return _number(part("value"), Between(_number(part("low")), _number(part("high"))))
+    value = parts["value"].strip()
+    if "%" in parts["size"] and "%" not in value and 0 < abs(_number(value).exact) <= 1:
+        raise InputError(
+            f"In '{text}', is {value} a percentage too? Put % after both numbers, or after neither."
+        )
+    return _number(part("value"), PlusMinus(_number(part("size"))))

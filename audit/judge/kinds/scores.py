@@ -26,7 +26,7 @@ _QUICK_RUNS = 15
 
 
 def listed_scores(claim: Claim) -> str:
-    return ", ".join(f"{METRICS[name].label} {p.text}" for name, p in claim.printed.items())
+    return ", ".join(f"{METRICS[name].label} {p.in_full}" for name, p in claim.printed.items())
 
 
 def _metrics(claim: Claim, design: Design) -> list[Metric]:
