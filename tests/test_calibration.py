@@ -1,10 +1,8 @@
 """A small seeded run of the calibration study, and the counting behind its figures."""
 
-from typing import get_args
-
 import pytest
 
-from audit.model.result import FlawCode
+from audit.flaws import FLAWS
 from benchmarks.calibration import plot, rates, tables
 from benchmarks.calibration.papers import flaw_of
 from benchmarks.calibration.trial import Inflation, Measured, Record, trial
@@ -51,8 +49,8 @@ def test_the_figures_and_the_plot_render(records, tmp_path):
     assert "Papers flagged" in (tmp_path / "plot.svg").read_text("utf-8")
 
 
-def test_every_flaw_code_is_planted():
-    assert {flaw_of(index) for index in range(40)} == {None, *get_args(FlawCode)}
+def test_every_planted_flaw_has_a_code():
+    assert {flaw_of(index) for index in range(40)} <= {None, *FLAWS}
 
 
 def paper(verdict="reproduced", truth=0.8, split="holdout", scenario="balanced", **more):

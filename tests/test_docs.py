@@ -3,7 +3,6 @@
 import re
 import shlex
 from pathlib import Path
-from typing import get_args
 
 import numpy as np
 import pytest
@@ -13,7 +12,7 @@ from papers import SERIAL
 import audit
 from audit.cli import app
 from audit.findings import FINDINGS
-from audit.model.result import FlawCode
+from audit.flaws import FLAWS
 from audit.model.verdicts import VERDICTS
 from audit.report import pick
 
@@ -104,7 +103,7 @@ def test_the_readmes_findings_are_those_of_the_committed_report():
 
 def test_every_code_and_verdict_has_an_entry():
     for page, names in (
-        ("codes", (*FINDINGS, *get_args(FlawCode))),
+        ("codes", (*FINDINGS, *FLAWS)),
         ("verdicts", VERDICTS),
     ):
         text = (ROOT / f"docs/{page}.md").read_text()

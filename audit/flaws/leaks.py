@@ -1,17 +1,21 @@
 """Jobs that leak on purpose. Only `flaws` uses them, and nothing here can reach a verdict."""
 
 from dataclasses import dataclass, replace
+from math import prod
 
 import numpy as np
 
+from audit.engine.designs import Design
 from audit.engine.fitting import Fitter, Stage
 from audit.engine.jobs import Job, Search
 from audit.engine.outcome import Outcome
 from audit.engine.rows import stacked
 from audit.learners.base import Learner
 from audit.learners.chain import dense
-from audit.splits import Dependence, Split
+from audit.splits import Dependence, Split, derive_seed
 from audit.splits.inner import KnownRows
+
+_MOST_CELLS = 100_000_000
 
 
 class _PeekingFitter(Fitter):
@@ -65,6 +69,22 @@ class SearchOnTest(Search):
 class Resample(Job):
     """All the rows after the steps, the last of which is a sampler."""
 
+    @property
+    def cacheable(self) -> bool:
+        return super().cacheable and self.rows.own is None
+
     def run(self, fitter: Fitter) -> Outcome:
         stage = fitter.through(self.split, self.method, len(self.method))
-        return Outcome(stage.facts, {"X": dense(stage.training.X), "y": stage.training.y})
+        X, y = stage.training.X, stage.training.y
+        if prod(X.shape) > _MOST_CELLS:
+            raise ValueError(f"The resampled table would have over {_MOST_CELLS:,} cells.")
+        if self.rows.own is None or self.method[-1].input != "frame" or not hasattr(X, "iloc"):
+            return Outcome(stage.facts, {"X": dense(X), "y": y})
+        # The user's later steps may pick columns by name, and expect their types.
+        about = {"columns": X.columns.to_numpy(), "types": X.dtypes.to_numpy()}
+        return Outcome(stage.facts, {"X": X.to_numpy(dtype=object), "y": y, **about})
+
+
+def all_rows(design: Design) -> Split:
+    rows = np.arange(len(design.table.y))
+    return Split(rows, rows, derive_seed(design.seed, "resample"))

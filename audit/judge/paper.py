@@ -8,7 +8,14 @@ from audit.data.sources import Access
 from audit.engine.plan import Plan, noting_forests, together
 from audit.engine.study import Source, Study
 from audit.judge import summary
-from audit.judge.explanations import explain_claim
+from audit.judge.explanations import (
+    Explained,
+    best_fit,
+    confirmed_doubts,
+    explain_claim,
+    rank_flaws,
+    subjects_of,
+)
 from audit.judge.guards import rests_on
 from audit.judge.kinds import KINDS
 from audit.judge.readings import Across, Judged, across_readings, judge_reading
@@ -17,7 +24,6 @@ from audit.model.claim import Claim
 from audit.model.result import (
     ClaimResult,
     DataSource,
-    Explanation,
     Finding,
     PaperResult,
     RestsOn,
@@ -33,7 +39,7 @@ _STATES = ("harmless", "open", "confirmed")
 class _Rerun:
     readings: Sequence[Judged]
     across: Across
-    explanations: Sequence[Explanation]
+    explained: Explained
     rests_on: RestsOn | None
 
 
@@ -45,6 +51,7 @@ def judge_paper(study: Study) -> Plan[PaperResult]:
     forests: set[str] = set()
     plans = (_rerun(study, claim, unfitted[claim.id], doubter) for claim in rerun)
     found = yield from noting_forests(together(plans), forests)
+    ranking = yield from noting_forests(rank_flaws(each.explained for each in found), forests)
     reruns = {claim.id: each for claim, each in zip(rerun, found, strict=True)}
 
     results = [_result(claim, unfitted[claim.id], reruns.get(claim.id)) for claim in claims]
@@ -59,14 +66,16 @@ def judge_paper(study: Study) -> Plan[PaperResult]:
         id=study.id,
         paper=study.paper,
         sha256=study.sha256,
-        summary=summary.of_paper(headline, results, findings),
+        summary=summary.of_paper(headline, results, findings, ranking),
         headline=headline.id,
         claims=tuple(results),
+        best_fit=tuple(fit.flaw for fit in best_fit(ranking)),
+        flaw_ranking=ranking,
         findings=findings,
         verified=_once(text for check in checks for text in check.verified),
         readings=tuple(reading for reading in study.readings if reading.id in used),
         assumed=_once(assumption for each in assumed for assumption in each),
-        questions=_once([*study.questions, *summary.questions(cases, results, findings)]),
+        questions=_once([*study.questions, *summary.questions(cases, results, findings, ranking)]),
         data=_once(found for source in sources for found in _data_sources(source)),
         forests=tuple(sorted(forests)),
     )
@@ -78,10 +87,13 @@ def _rerun(study: Study, claim: Claim, unfitted: Unfitted, doubter: Doubter) -> 
     if not any(each.tried for each in eligible):
         eligible = judged
     across = across_readings(judged, eligible, {note.id: note.why for note in study.readings})
-    explanations = yield from explain_claim(judged if study.options.explain else ())
+    subjects = subjects_of(judged if study.options.explain else ())
+    flawed = yield from explain_claim(subjects)
+    doubted = confirmed_doubts([each.result for each in judged])
+    explained = Explained(subjects, across.verdict == "not_reproduced", (*flawed, *doubted))
     tried = across.shown.tried
     column = (yield from rests_on(tried.stands)) if tried and claim is _lead(study) else None
-    return _Rerun(judged, across, explanations, column)
+    return _Rerun(judged, across, explained, column)
 
 
 def _lead(study: Study) -> Claim | None:
@@ -110,7 +122,7 @@ def _result(claim: Claim, unfitted: Unfitted, rerun: _Rerun | None) -> ClaimResu
             "as_stated": stated.without_variant or stated.scores,
             "rests_on": rerun.rests_on,
             "readings": tuple(each.result for each in rerun.readings),
-            "explanations": tuple(rerun.explanations),
+            "explanations": tuple(rerun.explained.explanations),
             "stand_in": next((each.stand_in for each in rerun.readings if each.stand_in), None),
         }
     elif kind.conclude:

@@ -3,32 +3,26 @@
 from collections.abc import Iterator, Sequence
 
 from audit.engine.study import Case
+from audit.flaws import FLAWS
+from audit.judge.explanations import best_fit
 from audit.model.result import (
     ClaimResult,
     Finding,
-    FlawCode,
+    FlawRanking,
     verdict_counts,
 )
 from audit.model.verdicts import VERDICTS
 from audit.stats.metrics import METRICS
-from audit.text import Style, count
+from audit.text import Style, count, listing
 
-_ABOUT_FLAW: dict[FlawCode, str] = {
-    "duplicates": "Were repeated rows removed, or kept together, before the data was split?",
-    "group_overlap": "Were all rows of a patient kept on the same side of the split?",
-    "resample_before_split": "Were the classes resampled, and if so, before or after the split?",
-    "preprocess_on_all": "Was the preprocessing fitted on the training rows alone?",
-    "select_on_all": "Were the features selected on the training rows alone?",
-    "features_fitted_on_all": "Was the feature extractor trained without the test rows?",
-    "tune_on_test": "Were the settings chosen on other rows than those that the scores are from?",
-    "score_on_train": "Were the scores computed only on rows that the model was not trained on?",
-    "best_of_seeds": "Are the scores from a single split, and how do they vary over other splits?",
-    "metric_mixup": "Which class counted as positive, and how was each score computed or averaged?",
-}
+_NO_PROOF = "That shows how such scores could arise, not how they did."
 
 
 def of_paper(
-    headline: ClaimResult, claims: Sequence[ClaimResult], findings: Sequence[Finding]
+    headline: ClaimResult,
+    claims: Sequence[ClaimResult],
+    findings: Sequence[Finding],
+    ranking: FlawRanking | None,
 ) -> str:
     sentences = []
     if headline.verdict:
@@ -43,14 +37,7 @@ def of_paper(
             f"{METRICS[rests.metric].label} goes from {style.value(rests.given)} to "
             f"{style.value(rests.without)}."
         )
-    if found := headline.trials_where_refuted:
-        reaching = list(dict.fromkeys(e.description for e in found if e.reaches))
-        sentences.append(
-            f"The printed value is consistent with {'; or with '.join(reaching[:3])}. "
-            "That shows how it could arise, not how it did."
-            if reaching
-            else "Where it does not reproduce, none of the flaws that we tried gives it either."
-        )
+    sentences += _causes(headline, claims, ranking)
     tally = verdict_counts(claims)
     if len(claims) > 1 and tally:
         if unjudged := sum(claim.verdict is None for claim in claims):
@@ -63,8 +50,33 @@ def of_paper(
     return " ".join(sentences) or headline.reason
 
 
+def _causes(
+    headline: ClaimResult, claims: Sequence[ClaimResult], ranking: FlawRanking | None
+) -> Iterator[str]:
+    """The flaw that fits the whole paper or, failing that, those that reach its headline."""
+    tried = [each for each in headline.trials_where_refuted if each.flaw in FLAWS]
+    reaching = list(dict.fromkeys(each.name for each in tried if each.reaches))[:3]
+    several = ranking is not None and ranking.scores > len(headline.scores)
+    if named := best_fit(ranking):
+        flaws = ", or else with ".join(fit.name for fit in named)
+        yield f"The printed scores are most consistent with {flaws}. {_NO_PROOF}"
+    elif ranking and (several or not reaching):
+        yield "None of the flaws that we tried fits the printed scores as a whole."
+    elif tried and not reaching:
+        yield "Where it does not reproduce, none of the flaws that we tried gives it either."
+    if reaching and not named:
+        subject = "The headline alone" if several else "The headline"
+        yield f"{subject} is consistent with {listing(reaching, 'or')}. {_NO_PROOF}"
+    trials = (each for claim in (headline, *claims) for each in claim.trials_where_refuted)
+    if doubt := next((each for each in trials if each.flaw not in FLAWS), None):
+        yield doubt.message
+
+
 def questions(
-    cases: Sequence[Case], claims: Sequence[ClaimResult], findings: Sequence[Finding]
+    cases: Sequence[Case],
+    claims: Sequence[ClaimResult],
+    findings: Sequence[Finding],
+    ranking: FlawRanking | None,
 ) -> Iterator[str]:
     scored = [case for case in cases if case.claim.kind == "scores"]
     if any(case.source.protocol.split == "unstated" for case in scored):
@@ -73,10 +85,13 @@ def questions(
         yield "Could the data, or the test-set predictions, be shared in confidence for a re-run?"
     for claim in claims:
         yield from claim.arithmetic_detail.questions if claim.arithmetic_detail else ()
+    named = best_fit(ranking)
+    yield from (fit.question for fit in named)
     for claim in claims:
-        yield from (_ABOUT_FLAW[e.flaw] for e in claim.trials_where_refuted if e.reaches)
+        if not (named and claim.verdict == "not_reproduced"):
+            yield from (e.question for e in claim.trials_where_refuted if e.reaches)
         if claim.verdict in ("lucky", "unlikely") and claim.kind == "scores":
-            yield _ABOUT_FLAW["best_of_seeds"]
+            yield FLAWS["best_of_seeds"].question
     yield from (
         f.question for f in findings if f.question and f.state not in ("harmless", "cleared")
     )

@@ -17,10 +17,6 @@ from audit.model.paper import Citation
 from audit.model.verdicts import VERDICTS, Verdict
 
 Arithmetic = Literal["consistent", "inconsistent", "not_checked"]
-FlawCode = Literal[
-    "duplicates", "group_overlap", "resample_before_split", "preprocess_on_all", "select_on_all",
-    "features_fitted_on_all", "tune_on_test", "score_on_train", "best_of_seeds", "metric_mixup",
-]  # fmt: skip
 Interval = tuple[float, float]
 
 
@@ -203,9 +199,10 @@ class ReadingResult(Record):
 class FlawedScore(Record):
     metric: str
     leak_free: float
+    """The re-run's mean under the paper's own design, which the gain is counted from."""
     flawed: float
     inflation: float
-    """The mean gain over the leak-free twin; positive is better-looking, whatever the metric."""
+    """The mean gain; positive is better-looking, whatever the metric."""
     interval: Interval
     """Of the inflation."""
     chance: Interval
@@ -217,7 +214,8 @@ class FlawedScore(Record):
 class Explanation(Record):
     """One deliberate flaw, tried. `reaches` means consistent with, and no more."""
 
-    flaw: FlawCode
+    flaw: str
+    """A key of `audit.flaws.FLAWS`; for a confirmed doubt, the code of its finding."""
     name: str = ""
     """The flaw in a few plain words, to follow 'consistent with'."""
     question: str = ""
@@ -244,6 +242,8 @@ class FlawFit(Record):
     """Its probability, if one of the flaws that were tried is the cause."""
     distance: float
     """From the printed scores: the squared Mahalanobis distance for each score."""
+    fits: bool = False
+    """It is near enough to be named, and likelier than no flaw at all."""
 
 
 class FlawRanking(Record):

@@ -1,6 +1,6 @@
 """Which part of a result stands for the whole, so that every report picks the same one."""
 
-from audit.model.result import ClaimResult, Explanation, FlawCode, PaperResult, ReadingResult, Score
+from audit.model.result import ClaimResult, Explanation, PaperResult, ReadingResult, Score
 
 
 def headline(paper: PaperResult) -> ClaimResult:
@@ -20,7 +20,7 @@ def leading_score(claim: ClaimResult) -> Score | None:
 
 def closest_trials(claim: ClaimResult) -> list[Explanation]:
     """A flaw is tried in several forms and under each reading; its closest fit stands for it."""
-    closest: dict[FlawCode, Explanation] = {}
+    closest: dict[str, Explanation] = {}
     for trial in claim.explanations:
         closest.setdefault(trial.flaw, trial)
     return list(closest.values())

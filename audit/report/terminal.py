@@ -42,9 +42,7 @@ def paper_view(paper: PaperResult, provenance: Provenance) -> RenderableType:
     if fitting := [claim.id for claim in paper.claims if claim.arithmetic == "consistent"]:
         arithmetic.append(_text(f"The printed numbers are consistent in: {', '.join(fitting)}."))
     explanations = [
-        _labelled(
-            claim.id, [_text(f"Consistent with {wording.FLAWS[e.flaw]} ({e.flaw}). {e.message}")]
-        )
+        _labelled(claim.id, [_text(f"Consistent with {e.name} ({e.flaw}). {e.message}")])
         for claim in paper.claims
         for e in pick.closest_trials(claim)
         if e.reaches

@@ -11,7 +11,6 @@ from audit.model.result import (
     ClaimResult,
     Estimate,
     Explanation,
-    FlawCode,
     PaperResult,
     ReadingResult,
     Score,
@@ -54,19 +53,6 @@ TERMS = {
     "favourable to the authors, unless another is named.",
     "Consistent with": "A re-run with one deliberate flaw reaches the printed value. That makes "
     "the flaw a possible explanation, and is no evidence of what the authors did.",
-}
-
-FLAWS: dict[FlawCode, str] = {
-    "duplicates": "copies of a row on both sides of the split",
-    "group_overlap": "one patient on both sides of the split",
-    "resample_before_split": "resampling before the split",
-    "preprocess_on_all": "preprocessing fitted on all rows",
-    "select_on_all": "selecting features on all rows",
-    "features_fitted_on_all": "features learned from all rows",
-    "tune_on_test": "tuning on the test rows",
-    "score_on_train": "scoring the training rows",
-    "best_of_seeds": "keeping the best of several runs",
-    "metric_mixup": "one metric taken for another",
 }
 
 PROVISIONAL = (
@@ -141,9 +127,9 @@ def forests(paper: PaperResult) -> str:
 
 def consistent_with(trials: Sequence[Explanation]) -> str:
     """The closest flaw that reaches the scores. If others do too, it must not seem the only one."""
-    flaws = list(dict.fromkeys(trial.flaw for trial in trials if trial.reaches))
+    flaws = list(dict.fromkeys(trial.name for trial in trials if trial.reaches))
     others = f", or {count(len(flaws) - 1, 'other flaw')}" if len(flaws) > 1 else ""
-    return f"consistent with {FLAWS[flaws[0]]}{others}" if flaws else ""
+    return f"consistent with {flaws[0]}{others}" if flaws else ""
 
 
 def cause_note(claim: ClaimResult) -> str:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from audit.flaws import FLAWS
 from audit.model.result import Result
 
 
@@ -43,6 +44,7 @@ def _claim(id, statement, *readings, **rest):
 def _flaw(flaw, flawed, reaches):
     return {
         "flaw": flaw, "reaches": reaches, "reading": "as-stated", "runs": 20,
+        "name": FLAWS[flaw].name,
         "description": "splitting the rows at random, copies included",
         "message": f"With this flaw the method scores {flawed:.1%}.",
         "scores": [{

@@ -42,7 +42,7 @@ def flaw_blocks(paper: PaperResult) -> list[Block]:
 def _explained(claim: ClaimResult) -> list[Block]:
     score, closest = pick.leading_score(claim), pick.closest_trials(claim)
     reaching = [
-        (strong(f"Consistent with {wording.FLAWS[flaw.flaw]}."), flaw.message, aside(_trial(flaw)))
+        (strong(f"Consistent with {flaw.name}."), flaw.message, aside(_trial(flaw)))
         for flaw in closest
         if flaw.reaches
     ]
@@ -112,7 +112,7 @@ def _cells(score: FlawedScore, style: Style) -> tuple[Line, ...]:
 
 
 def _name(flaw: Explanation) -> str:
-    return capital(wording.FLAWS[flaw.flaw])
+    return capital(flaw.name)
 
 
 def _trial(flaw: Explanation) -> str:

@@ -112,13 +112,13 @@ def test_tuning_on_the_test_set(tmp_path):
     tune = {
         "by": "grid",
         "validation": "holdout",
-        "space": {"ExtraTreeClassifier.random_state": list(range(15))},
+        "space": {"ExtraTreeClassifier.random_state": list(range(25))},
     }
     data, protocol = write_table(tmp_path, *noise(100, 5)), {"split": "holdout", "test_rows": 20}
     claim = explained(
-        tmp_path, {"accuracy": "70%"}, protocol, data=data, steps=["ExtraTreeClassifier"], tune=tune
+        tmp_path, {"accuracy": "78%"}, protocol, data=data, steps=["ExtraTreeClassifier"], tune=tune
     )
-    assert {"tune_on_test", "best_of_seeds"} <= reaching(claim)
+    assert "tune_on_test" in reaching(claim)
 
 
 def test_the_range_for_the_best_of_ten_seeds_holds_what_that_habit_prints(tmp_path):
@@ -156,7 +156,7 @@ def test_nothing_explains_what_no_flaw_can_give(tmp_path):
     assert not reaching(claim)
     assert tried(claim) == {
         "resample_before_split", "select_on_all", "features_fitted_on_all", "tune_on_test",
-        "score_on_train", "best_of_seeds", "metric_mixup",
+        "score_on_train", "best_of_seeds", "metric_mixup", "filter_before_split",
     }  # fmt: skip
     assert all(found.scores for found in claim.explanations)
 

@@ -1,0 +1,96 @@
+"""What a flaw is, and the sound runs that it is measured against."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from audit.engine.designs import Design, Run
+from audit.engine.nested import nested, refit
+from audit.engine.outcome import Facts
+from audit.engine.plan import Plan, together
+from audit.engine.recipe import Recipe
+from audit.splits import derive_seed
+from audit.stats.arrays import Floats
+from audit.stats.metrics import Metric
+
+
+@dataclass(frozen=True, eq=False)
+class Twin:
+    """A method under the paper's design, with no flaw."""
+
+    design: Design
+    recipe: Recipe
+    metrics: tuple[Metric, ...]
+    with_gaps: Design
+    """The same design with the incomplete rows, where only the audit's default left them out."""
+    runs: Sequence[Run] = ()
+    """A flaw makes as many of its own, and may reuse the settings that these were tuned to."""
+
+    def scores(self, runs: Sequence[Run]) -> Floats:
+        """Runs × metrics."""
+        return np.array([[self.design.score(m, run) for m in self.metrics] for run in runs])
+
+    def searches(self, index: int, count: int) -> list[Facts]:
+        run = self.runs[index]
+        return [run[i % len(run)].search for i in range(count)]
+
+    def each_run(self, one: Callable[[int], Plan[Run]]) -> Plan[list[Run]]:
+        return together(map(one, range(len(self.runs))))
+
+    def rerun(self, design: Design, recipe: Recipe, retune: bool = False) -> Plan[list[Run]]:
+        keys = recipe.tuning.tune.space if recipe.tuning else {}
+
+        def one(index: int) -> Plan[Run]:
+            splits = design.run(index)
+            if retune:
+                return nested(design, recipe, splits)
+            searches = [
+                Facts(settings={k: value for k, value in search.settings.items() if k in keys})
+                for search in self.searches(index, len(splits))
+            ]
+            return refit(design, recipe, splits, searches)
+
+        return self.each_run(one)
+
+    def shuffled(self) -> "Twin":
+        """With each patient given another patient's label, so that there is nothing to learn."""
+        return replace(self, design=_shuffled(self.design), with_gaps=_shuffled(self.with_gaps))
+
+
+def _shuffled(design: Design) -> Design:
+    table = design.table
+    _, first, patient = np.unique(table.patient, return_index=True, return_inverse=True)
+    rng = np.random.default_rng(derive_seed(design.seed, "shuffle"))
+    donor = rng.permutation(first)[patient]
+    return design.on(replace(table, y=table.y[donor], strata=table.strata[donor]))
+
+
+@dataclass(frozen=True, eq=False)
+class Way:
+    """One way of making a flaw with one method."""
+
+    description: str
+    scores: Callable[[Twin], Plan[Floats]]
+    """What the flawed protocol prints in each of the twin's runs: runs × metrics."""
+    key: str = ""
+    """Equal for the same way with other methods. Empty where the method's own steps settle it."""
+
+
+@dataclass(frozen=True)
+class Flaw:
+    code: str
+    name: str
+    """A few plain words, to follow 'consistent with'."""
+    question: str
+    """For the authors."""
+    ways: Callable[[Twin], Iterable[Way]]
+    """There are none where the flaw can't apply."""
+    paired: bool = False
+    """It tests the same rows as the twin does, so that their luck cancels."""
+    refits: bool = True
+    """False if it only re-reads the twin's runs, so that it can afford all of them."""
+    best_of: int = 1
+    """How many runs it takes the best of. Luck can mimic any small flaw, so it is never ranked."""
+    in_order: bool = False
+    """Its twin keeps to the order of time, even where the paper splits at random."""

@@ -1,0 +1,163 @@
+"""Whether one flaw reaches one claim, and the sentence that says so."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import stats
+
+from audit.engine.plan import Plan
+from audit.flaws import Flaw, Twin, Way
+from audit.judge.explanations.subject import Sample, Subject
+from audit.judge.rule import Test
+from audit.model.result import FlawedScore
+from audit.stats.chance import spread_of_best
+from audit.stats.intervals import ALPHA, Interval, Z, clip, corrected_t
+from audit.stats.printed import Printed
+from audit.text import Style, count, quoted
+
+_LEAST_GAIN = 0.005
+"""Below this a flaw explains nothing, however steady its gain."""
+_LEAST_SHARE = 1 / 3
+"""Of the gap that a flaw must close. Otherwise it is luck that reaches the claim."""
+_FEWEST_FOR_A_SPREAD = 3
+
+
+def outside(printed: Printed, interval: Interval) -> float:
+    """How far a printed value, or all that a bound allows, lies from an interval."""
+    under = 0 if printed.bound == "above" else interval[0] - printed.value
+    over = 0 if printed.bound == "below" else printed.value - interval[1]
+    return max(under, over)
+
+
+@dataclass(frozen=True, eq=False)
+class Effect:
+    """Of a flaw on one score."""
+
+    test: Test
+    level: float
+    gain: float
+    interval: Interval
+    chance: Interval
+
+    @property
+    def flawed(self) -> float:
+        return self.level + self.test.metric.sign * self.gain
+
+    @property
+    def gap(self) -> float:
+        """How far the re-run is from the printed value, less the margin."""
+        return self.test.metric.sign * (self.test.bar - self.level)
+
+    @property
+    def needed(self) -> float:
+        return max(_LEAST_GAIN, _LEAST_SHARE * self.gap)
+
+    @property
+    def miss(self) -> float:
+        return outside(self.test.printed, self.chance) - self.test.allowance
+
+    @property
+    def style(self) -> Style:
+        return Style("%" in self.test.printed.text)
+
+    def words(self) -> str:
+        label, style = self.test.metric.label, self.style
+        change = style.difference(self.flawed - self.level)
+        return f"It gives {label} {style.value(self.flawed)} ({change} on the re-run)"
+
+    def score(self, shuffled: float | None) -> FlawedScore:
+        return FlawedScore(
+            metric=self.test.metric.name,
+            leak_free=self.level,
+            flawed=self.flawed,
+            inflation=self.gain,
+            interval=self.interval,
+            chance=self.chance,
+            shuffled=shuffled,
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Reach:
+    effects: Sequence[Effect]
+    runs: int
+    enough: int
+
+    @property
+    def _short(self) -> Sequence[Effect]:
+        return [effect for effect in self.effects if effect.gap > 0] or self.effects
+
+    @property
+    def _inflated(self) -> list[Effect]:
+        return [e for e in self._short if e.interval[0] > 0 and e.gain >= e.needed]
+
+    @property
+    def reaches(self) -> bool:
+        """It clearly inflates the claim, and could have printed every one of its values."""
+        in_range = all(effect.miss <= 0 for effect in self.effects)
+        return self.runs >= self.enough and bool(self._inflated) and in_range
+
+    @property
+    def within_sight(self) -> bool:
+        """Whether more runs could make it reach."""
+        inflates = any(e.gain >= _LEAST_GAIN and e.interval[1] >= e.needed for e in self._short)
+        return inflates and all(e.miss <= (e.chance[1] - e.chance[0]) / 4 for e in self.effects)
+
+    def sentence(self) -> str:
+        if self.reaches:
+            return self._consistent()
+        worst = max(self.effects, key=lambda effect: effect.miss)
+        printed = f"the printed {quoted(worst.test.printed)}"
+        if worst.miss > 0:
+            under = worst.test.metric.sign * (worst.test.printed.value - worst.flawed) > 0
+            return (
+                f"{worst.words()}, which {'falls short of' if under else 'overshoots'} {printed}."
+            )
+        best = max(self._short, key=lambda effect: effect.gain - effect.needed)
+        if best.gain < best.needed:
+            return f"{best.words()}: too little to explain the printed {quoted(best.test.printed)}."
+        return f"{best.words()}, but {count(self.runs, 'run')} can't tell that gain from chance."
+
+    def _consistent(self) -> str:
+        effect = self._inflated[0]
+        low, high = map(effect.style.value, effect.chance)
+        spread = f"Chance spreads that from {low} to {high}, which"
+        if outside(effect.test.printed, effect.chance) > 0:
+            spread += ", once the margin closes the gap,"
+        return (
+            f"{effect.words()}. {spread} is consistent with the printed "
+            f"{quoted(effect.test.printed)}."
+        )
+
+
+def reach_of(subject: Subject, flaw: Flaw, way: Way, runs: int) -> Plan[Reach]:
+    sample = yield from subject.sample(flaw, way, runs)
+    twin = yield from subject.twin(runs, flaw.in_order)
+    effects = [_effect(twin, flaw, test, sample, i) for i, test in enumerate(subject.tests)]
+    return Reach(effects, len(sample.flawed), subject.enough)
+
+
+def _effect(twin: Twin, flaw: Flaw, test: Test, sample: Sample, column: int) -> Effect:
+    metric, design = test.metric, twin.design
+    flawed, sound = sample.flawed[:, column], sample.sound[:, column]
+    level, mean = float(sample.level[column]), float(np.clip(sample.mean[column], *metric.limits))
+    gain, runs = metric.sign * (mean - level), len(flawed)
+    floor = design.spread_floor(metric, twin.runs[0]) / 2
+    sound_sd = float(sound.std(ddof=1)) if len(sound) > 1 else floor
+    if runs < _FEWEST_FOR_A_SPREAD:
+        sd = max(sound_sd, floor)
+        error = Z * sd * np.sqrt(2 / runs)
+    else:
+        sd = float(flawed.std(ddof=1))
+        own = corrected_t(sample.change[:, column], 0.0)
+        of_level = 0.0 if sample.paired else Z * sound_sd / np.sqrt(len(sound))
+        error = np.hypot(own.interval[1] - own.mean, of_level)
+    spread = sd * np.sqrt(1 / design.averaged + 1 / runs)
+    if flaw.best_of > 1 and len(sound) > 1:
+        spread = max(spread, spread_of_best(sound, flaw.best_of))
+    # A normal range, since Student's on few runs is so wide that any flaw would reach.
+    # It is to hold all of the claim's scores at once.
+    half = float(stats.norm.isf(ALPHA / 2 / len(twin.metrics)) * max(spread, floor))
+    chance = clip((mean - half, mean + half), metric.limits)
+    return Effect(test, level, gain, (gain - float(error), gain + float(error)), chance)
