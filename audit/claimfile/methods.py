@@ -105,11 +105,11 @@ def _prepared(paper: Paper, setting: Setting, name: str) -> Steps:
 def _with_added(steps: Steps, added: Sequence[Any]) -> Steps:
     first_own = len(steps)
     steps += read_steps(added) if added else ()
+    _check_each(steps, first_own)
     try:
         checks.check_order(steps)
     except InputError as error:
         raise InputError(str(error), int(error.at[0]) - first_own) from None
-    _check_each(steps, first_own)
     return steps
 
 
