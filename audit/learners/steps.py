@@ -3,7 +3,7 @@
 import inspect
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any, TypeAlias
 
@@ -21,6 +21,8 @@ class Step:
     name: str
     settings: Mapping[str, Any]
     """A nested estimator is a tuple of steps here, and `estimators` a list of such tuples."""
+    member: str = field(default="", repr=False, compare=False)
+    """The method that it belongs to, where an ensemble names that method as a member."""
 
 
 Steps: TypeAlias = tuple[Step, ...]
@@ -52,6 +54,8 @@ def read_steps(given: Any) -> Steps:
 
 
 def _read_step(given: Any) -> Step:
+    if isinstance(given, Step):  # Of a member, and read already.
+        return given
     if isinstance(given, str):
         given = {given: None}
     if not (isinstance(given, dict) and len(given) == 1):
@@ -92,13 +96,13 @@ def is_nested(value: Any) -> bool:
     return isinstance(value, tuple)
 
 
-def _map_nested(step: Step, change: Callable[[Steps], Steps]) -> Step:
+def map_nested(step: Step, change: Callable[[Steps], Steps]) -> Step:
     def visit(value: Any) -> Any:
         if isinstance(value, list):
             return [visit(item) for item in value]
         return change(value) if is_nested(value) else value
 
-    return Step(step.name, {key: visit(value) for key, value in step.settings.items()})
+    return replace(step, settings={key: visit(value) for key, value in step.settings.items()})
 
 
 def nested_in(step: Step) -> list[Steps]:
@@ -158,8 +162,8 @@ def map_steps(steps: Steps, changes: Callable[[int, Step], Mapping[str, Any]]) -
         changed = []
         for step in level:
             new = changes(next(places), step)
-            settings = {**_map_nested(step, visit).settings, **new}
-            changed.append(Step(step.name, dict(sorted(settings.items()))))
+            settings = {**map_nested(step, visit).settings, **new}
+            changed.append(replace(step, settings=dict(sorted(settings.items()))))
         return tuple(changed)
 
     return visit(steps)
