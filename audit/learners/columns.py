@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, TransformerMixin, clone
 from sklearn.utils import Tags
 
@@ -68,7 +69,7 @@ class OnColumns(_ByName):
         made = self.estimator_.get_feature_names_out(given[0, list(self.positions)])
         return list(self._joined(given, np.array([made], dtype=object))[0])
 
-    def _joined(self, whole: Any, part: Any) -> Any:
+    def _joined(self, whole: NDArray[Any], part: NDArray[Any]) -> NDArray[Any]:
         if part.shape[1] != len(self.positions):
             return np.hstack([np.delete(whole, list(self.positions), axis=1), part])
         whole[:, list(self.positions)] = part
