@@ -1,0 +1,85 @@
+"""What a method's name means, however a paper spells it."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal
+
+from audit.learners.names import AMBIGUOUS, NAMES, NO_STAND_IN
+from audit.learners.registry import step_origins
+from audit.text import listing
+
+_SAYS_NOTHING = re.compile(r"\b(the|our|ours|proposed|model|algorithm|method|kernel|with)s?\b")
+_CITATION = re.compile(r"\[[\d\s,–-]+\]")
+_BRACKETED = re.compile(r"(?P<outside>[^()]+)\((?P<inside>[^()]+)\)\W*")
+
+
+@dataclass(frozen=True)
+class Meaning:
+    kind: Literal["step", "ambiguous", "no_stand_in", "unknown"]
+    name: str = ""
+    """What to write in a claim file, for a step or for a method that has no stand-in."""
+    question: str = ""
+    choices: tuple[str, ...] = ()
+    """The names that answer the question."""
+    reason: str = ""
+    """Why no step is a fair stand-in."""
+
+
+_UNKNOWN = Meaning("unknown")
+
+
+def meaning_of(name: str) -> Meaning:
+    """For a name as a paper prints it, such as 'Random forest (RF)' or 'k-NN'.
+
+    A name that says more than one step does, such as 'RF + SMOTE', is unknown.
+    """
+    name = _CITATION.sub("", name).strip()
+    if name in _exact():
+        return _exact()[name]
+    if found := _loose().get(_key(name)):
+        return found
+    parts = _BRACKETED.fullmatch(name)
+    if not parts:
+        return _UNKNOWN
+    outside, inside = meaning_of(parts["outside"]), meaning_of(parts["inside"])
+    if _abbreviates(parts["inside"], parts["outside"]) and outside != _UNKNOWN:
+        return outside
+    if _abbreviates(parts["outside"], parts["inside"]) and inside != _UNKNOWN:
+        return inside
+    return _UNKNOWN
+
+
+def _key(name: str) -> str:
+    """Without case, accents, marks, plurals and words that say nothing."""
+    plain = unicodedata.normalize("NFKD", name).casefold().replace("neighbour", "neighbor")
+    plain = _SAYS_NOTHING.sub("", plain)
+    return re.sub(r"(classifier)?s?$", "", re.sub(r"[^a-z0-9+]", "", plain)).removesuffix("s")
+
+
+def _abbreviates(short: str, long: str) -> bool:
+    letters, rest = _key(short), iter(_key(long))
+    return letters[:1] == _key(long)[:1] and all(letter in rest for letter in letters)
+
+
+def _spellings(text: str) -> list[str]:
+    return [spelling.strip() for spelling in text.split(",") if spelling]
+
+
+@cache
+def _exact() -> dict[str, Meaning]:
+    found = {name: Meaning("step", name) for name in (*(n.name for n in NAMES), *step_origins())}
+    for name, choices in AMBIGUOUS.items():
+        question = f"Does {name} mean {listing(choices.values(), 'or')}?"
+        found[name] = Meaning("ambiguous", question=question, choices=tuple(choices))
+    for names, reason in NO_STAND_IN.items():
+        found |= {name: Meaning("no_stand_in", name, reason=reason) for name in _spellings(names)}
+    return found
+
+
+@cache
+def _loose() -> dict[str, Meaning]:
+    """Where two names differ only in spelling, the first in the table is meant."""
+    spelt = [(s, _exact()[n.name]) for n in NAMES for s in (n.name, *_spellings(n.spellings))]
+    return {_key(name): meaning for name, meaning in reversed([*spelt, *_exact().items()])}
