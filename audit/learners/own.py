@@ -179,7 +179,10 @@ def _prepared(estimator: Any, seed: int) -> Any:
     name = type(estimator).__name__
     if "cv" in settings and parts.takes_a_splitter(name):
         changes["cv"] = _inner_folds(settings["cv"], seed, parts.needs_every_row(name, settings))
-    return estimator.set_params(**changes)
+    # As `set_params` would, which fails in a class whose deep parameters omit its own.
+    for key in changes.keys() & vars(estimator).keys():
+        setattr(estimator, key, changes.pop(key))
+    return estimator.set_params(**changes) if changes else estimator
 
 
 def _is_random(value: Any) -> bool:

@@ -228,6 +228,27 @@ def test_every_unset_seed_is_set(customers):
     assert model.random_state is model.cv.random_state is grid["last"][0].random_state is None
 
 
+class Committee(ClassifierMixin, BaseEstimator):
+    def __init__(self, members):
+        self.members = members
+
+    def get_params(self, deep=True):
+        return {} if deep else super().get_params(deep=False)
+
+    def fit(self, X, y):
+        self.first_ = sklearn.clone(self.members[0]).fit(X, y)
+        return self
+
+    def predict(self, X):
+        return self.first_.predict(X)
+
+
+def test_a_home_made_ensemble_is_seeded_too(customers):
+    X, y = customers[0][NUMBERS], customers[1]
+    model = Committee([DecisionTreeClassifier(splitter="random")])
+    assert estimate(checked(model, X, y)) == estimate(checked(model, X, y))
+
+
 def test_roles_are_found_at_any_depth():
     def role(*transformers):
         model = make_pipeline(make_column_transformer(*transformers), GaussianNB())
