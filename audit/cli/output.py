@@ -83,7 +83,8 @@ def progress_bar() -> Iterator[Callable[[str, int, int], None]]:
         bars.TextColumn("{task.description}", markup=False),
         bars.BarColumn(),
         bars.TextColumn("{task.completed:,.0f} of {task.total:,.0f} fits so far"),
-        bars.TimeElapsedColumn(),
+        bars.TimeRemainingColumn(compact=True),
+        bars.TextColumn("left"),
     )
     tasks: dict[str, bars.TaskID] = {}
     hidden = not console.is_terminal

@@ -4,8 +4,10 @@ import hashlib
 import io
 import os
 import platform
+import re
 import tempfile
 import warnings
+from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -20,6 +22,10 @@ _ABOVE_THE_JOBS = (
 )  # fmt: skip
 """No job can import these. All other code counts, so a new module is covered unasked."""
 _CHECKSUM_BYTES = 32
+_ENTRY = re.compile(r"[0-9a-f]{64}|tmp\w{8}\.part")
+_BLOCK = 4096
+"""What the smallest file takes on a disk."""
+MAX_BYTES = 1_000_000_000
 
 
 @cache
@@ -46,6 +52,7 @@ class Cache:
 
     def __init__(self, root: Path, reference: bool) -> None:
         self.folder = root / "folds" / f"{fingerprint()}{'-reference' if reference else ''}"
+        self.grew = False
         self._writable = True
 
     def get(self, key: str) -> Outcome | None:
@@ -68,6 +75,7 @@ class Cache:
             return
         try:
             self._write(key, outcome)
+            self.grew = True
         except OSError as error:
             self._writable = False
             warnings.warn(
@@ -75,6 +83,20 @@ class Cache:
                 "next run will be no faster. Set AUDIT_CACHE_DIR to another folder.",
                 stacklevel=1,
             )
+
+    def trim(self, limit: int = MAX_BYTES) -> None:
+        """Delete the oldest entries, of any version of the code, until the rest fit the limit."""
+        entries = []
+        for path in self.folder.parent.glob("*/*"):
+            with suppress(OSError):  # Another run may be trimming too.
+                if _ENTRY.fullmatch(path.name):
+                    status = path.stat()
+                    entries.append((status.st_mtime_ns, max(status.st_size, _BLOCK), path))
+        for _, size, path in sorted(entries, reverse=True):
+            limit -= size
+            if limit < 0:
+                with suppress(OSError):
+                    path.unlink()
 
     def _write(self, key: str, outcome: Outcome) -> None:
         archive = io.BytesIO()

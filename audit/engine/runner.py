@@ -37,6 +37,8 @@ class Runner:
 
     def close(self) -> None:
         self._workers.close()
+        if self._cache and self._cache.grew:
+            self._cache.trim()
 
     @property
     def fitted(self) -> bool:

@@ -30,6 +30,10 @@ _INTERRUPTED = "Training interrupted by user"
 _CONNECT_SECONDS = 15
 _WORKER_SECONDS = 60
 _WATCH_SECONDS = 0.5
+_POLL_SECONDS = 0.005
+_ONE_AT_A_TIME = threading.Lock()
+"""libsvm and liblinear draw from one generator for the whole process, and the limit on threads
+holds for all of it. Fits on a worker's other threads would change this one's result."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +63,7 @@ def execute(batch: Batch) -> Finished:
     # One thread: cores go to folds, and sums then add up in the same order for any --jobs.
     # A method's warnings and chatter would repeat for every fold, and spoil --json.
     with (
+        _ONE_AT_A_TIME,
         _thread_pools().limit(limits=1),
         config_context(**batch.config),
         warnings.catch_warnings(),
@@ -170,26 +175,42 @@ class DaskWorkers:
             self._client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
             raise InputError(f"No Dask scheduler answers at {address}: {error}") from None
+        self._require_a_worker()
+
+    def _require_a_worker(self) -> None:
         try:
             self._client.wait_for_workers(1, timeout=_WORKER_SECONDS)
         except TimeoutError:
+            address = self._client.scheduler.address
             self.close()
             raise InputError(f"The scheduler at {address} has no workers. Start one.") from None
 
     @property
     def count(self) -> int:
-        return max(1, sum(self._client.nthreads().values()))
+        return max(1, len(self._client.nthreads()))
 
     def run(self, batches: Sequence[Batch]) -> Iterator[Finished]:
         from distributed import KilledWorker, as_completed
 
         pending = {self._client.submit(execute, batch, pure=False): batch for batch in batches}
-        for future in as_completed(pending, loop=self._client.loop):
+        finishing = as_completed(pending, loop=self._client.loop)
+        while pending:
+            self._await(finishing)
+            future = next(finishing)
             batch = pending.pop(future)
             try:
                 yield future.result()
             except KilledWorker:
                 yield batch.failed("Every worker that took this fold died.")
+
+    def _await(self, finishing: Any) -> None:
+        """Without any worker, the next outcome would never come."""
+        checked = time.monotonic()
+        while not finishing.has_ready():
+            time.sleep(_POLL_SECONDS)
+            if time.monotonic() - checked > _WATCH_SECONDS:
+                self._require_a_worker()
+                checked = time.monotonic()
 
     def close(self) -> None:
         self._client.close()

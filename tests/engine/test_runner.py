@@ -204,7 +204,7 @@ def test_a_failing_method_costs_only_its_own_claims(tmp_path, step, jobs):
 
 @pytest.fixture
 def cluster(tmp_path):
-    """A scheduler and two worker processes on the loopback address, each with its own folder."""
+    """A scheduler and two workers on the loopback address, with three threads each."""
     from distributed import LocalCluster
 
     with LocalCluster(
@@ -215,7 +215,7 @@ def cluster(tmp_path):
         protocol="tcp://",
     ) as local:
         command = [sys.executable, "-m", "distributed.cli.dask_worker", local.scheduler_address]
-        command += ["--host", "127.0.0.1", "--nthreads", "1", "--no-nanny", "--no-dashboard"]
+        command += ["--host", "127.0.0.1", "--nthreads", "3", "--no-nanny", "--no-dashboard"]
         environment = {**os.environ, **ENVIRONMENT, "AUDIT_CACHE_DIR": str(tmp_path / "unshared")}
         workers = [
             subprocess.Popen(command, env=environment, cwd=tmp_path, stderr=subprocess.DEVNULL)
@@ -233,7 +233,10 @@ def cluster(tmp_path):
 @pytest.mark.filterwarnings("ignore::ResourceWarning")
 def test_dask_gives_the_local_results_also_after_a_worker_is_killed(tmp_path, cluster):
     address, workers = cluster
-    path = write_paper(tmp_path, **TUNED)
+    shuffling = {"LinearSVC": {"dual": True, "max_iter": 30}}
+    methods = {"m": TUNED, "svm": {"steps": [shuffling]}}
+    claims = [scores(accuracy="80%"), scores("b", "svm", accuracy="over 1%")]
+    path = write_paper(tmp_path, methods=methods, claims=claims)
     local = audit.check(path, SERIAL)
     remote = replace(SERIAL, jobs=None, scheduler=address)
     assert audit.check(path, remote) == local
@@ -267,3 +270,16 @@ def test_two_runs_can_write_and_read_one_entry_at_once(tmp_path):
 
     with ThreadPoolExecutor(4) as pool:
         assert set(pool.map(write_and_read, range(60))) == {np.arange(50_000).sum()}
+
+
+def test_the_oldest_entries_go_once_the_cache_is_full_and_no_other_file(tmp_path):
+    store = cache.Cache(tmp_path, reference=False)
+    keys = [f"{i:064x}" for i in range(5)]
+    for age, key in enumerate(keys):
+        store.put(key, Outcome(Facts(), {"label": np.zeros(10_000, np.int8)}))
+        os.utime(store.folder / key, (1000 - age, 1000 - age))
+    notes = store.folder / "notes.txt"
+    notes.write_text("mine")
+    os.utime(notes, (0, 0))
+    store.trim(limit=25_000)
+    assert [key for key in keys if store.get(key)] == keys[:2] and notes.exists()
