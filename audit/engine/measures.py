@@ -1,17 +1,18 @@
 """Recompute a paper's table of importances, ranks or VIFs on one split's training rows."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import entr
 from sklearn.feature_selection import mutual_info_classif
 from sklearn.impute import SimpleImputer
-from sklearn.metrics import mutual_info_score
 
 from audit.engine.fitting import Fitter
 from audit.engine.jobs import Job
 from audit.engine.outcome import Facts, Outcome
 from audit.methods.selection import variance_inflation
-from audit.stats.arrays import Floats
+from audit.stats.arrays import Floats, Ints
 
 _ATTRIBUTES = {"rank": ("ranking_",), "importance": ("feature_importances_", "coef_")}
 _LARGEST = 1e12
@@ -35,12 +36,7 @@ class Measure(Job):
         X, y = imputer.fit_transform(self.rows.X[train]), self.rows.y[train]
         if self.of == "vif":
             return Outcome(Facts(tables=_vifs(X, columns, self.listed)))
-        # Both are in common use under the name, and they can rank features differently.
-        codes = [np.unique(column, return_inverse=True)[1] for column in X.T]
-        tables = {
-            "nearest neighbours": mutual_info_classif(X, y, random_state=self.split.seed),
-            "counts of values": np.array([mutual_info_score(code, y) for code in codes]),
-        }
+        tables = information_gains(X, y, self.split.seed)
         return Outcome(Facts(tables={k: _by_column(columns, v) for k, v in tables.items()}))
 
     def _from_a_step(self, fitter: Fitter, attributes: tuple[str, ...]) -> Outcome:
@@ -58,6 +54,62 @@ class Measure(Job):
                 name = method[end - 1].name
                 return Outcome(Facts(forests=stage.facts.forests, tables={name: table}))
         raise ValueError(f"No step of the method has {attributes[0]} for the data's own columns.")
+
+
+def information_gains(X: Floats, y: Ints, seed: int) -> dict[str, Floats]:
+    """In nats, in each way that goes by the name. They can rank features very differently."""
+    by_value = [_class_counts(column, y) for column in X.T]
+    return {
+        "nearest neighbours": mutual_info_classif(X, y, random_state=seed),
+        "counts of values": np.array([_gain(counts) for counts in by_value]),
+        "intervals, as in Weka": np.array([_gain(_intervals(counts)) for counts in by_value]),
+    }
+
+
+def _class_counts(column: Floats, y: Ints) -> Floats:
+    """Distinct values, in rising order, × classes."""
+    values, codes = np.unique(column, return_inverse=True)
+    counts = np.zeros((len(values), y.max() + 1))
+    np.add.at(counts, (codes, y), 1)
+    return counts
+
+
+def _entropy(counts: Floats) -> Floats:
+    return np.asarray(entr(counts / counts.sum(axis=-1, keepdims=True)).sum(axis=-1))
+
+
+def _gain(counts: Floats) -> float:
+    left = np.average(_entropy(counts), weights=counts.sum(axis=1))
+    return max(0.0, float(_entropy(counts.sum(axis=0)) - left))
+
+
+def _intervals(counts: Floats) -> Floats:
+    """Neighbouring values merged, keeping the cuts that pay for themselves.
+
+    This is the minimum description length rule of Fayyad and Irani (1993).
+    """
+    kept, pending = [], [counts]
+    while pending:
+        span = pending.pop()
+        if cut := _worthwhile_cut(span):
+            pending += [span[:cut], span[cut:]]
+        else:
+            kept.append(span.sum(axis=0))
+    return np.array(kept)
+
+
+def _worthwhile_cut(counts: Floats) -> int | None:
+    if len(counts) < 2:
+        return None
+    total, below = counts.sum(axis=0), counts.cumsum(axis=0)[:-1]
+    sides = np.stack([below, total - below], axis=1)
+    best = int((sides.sum(axis=2) * _entropy(sides)).sum(axis=1).argmin())
+    classes, in_sides = np.count_nonzero(total), np.count_nonzero(sides[best], axis=1)
+    naming = math.log(3 ** int(classes) - 2)
+    saved = classes * _entropy(total) - in_sides @ _entropy(sides[best])
+    # Weka's evaluator charges for the cuts that there are to choose from, and not for every row.
+    cost = math.log(len(sides)) + naming - saved
+    return best + 1 if _gain(sides[best]) * total.sum() > max(cost, 0) else None
 
 
 def _vifs(

@@ -1,6 +1,8 @@
 """A table of importances, ranks or VIFs, by its rank agreement with the recomputed one."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.stats import rankdata
@@ -17,10 +19,10 @@ from audit.judge.rule import by_p
 from audit.learners.base import Learners
 from audit.model.claim import Claim
 from audit.model.result import Detail
-from audit.model.verdicts import Verdict
+from audit.model.verdicts import Verdict, rank
 from audit.splits import Split, derive_seed
 from audit.splits.folds import k_fold
-from audit.stats.arrays import Floats, Ints
+from audit.stats.arrays import Floats
 from audit.stats.chance import Predicted
 from audit.stats.metrics import METRICS, Metric
 from audit.stats.printed import Printed
@@ -30,21 +32,95 @@ _TABLES = {"information_gain": "information gains", "vif": "VIFs", "rank": "rank
 _MARGIN = 0.02
 """Of a rank correlation, unless the claim states another."""
 _REPEATS = 7
+_SELDOM = 0.1
 _CORRELATION = METRICS["mcc"]
 """A metric with a correlation's direction and limits, for the chance range."""
 
 
 @dataclass(frozen=True, eq=False)
-class _Agreement:
-    way: str
-    printed: float
-    """Spearman's correlation of the printed table with the recomputed one."""
-    chance: Predicted
-    """The same for each single recomputation against the others."""
+class _Way:
+    """The table as one way of computing it gives it. Each row is one recomputation."""
 
-    def p(self, margin: float) -> float:
-        """How often a recomputation agrees as badly as the printed table."""
-        return 1 - float(self.chance.reaches(np.array([self.printed + margin]))[0])
+    name: str
+    whole: Floats
+    """On each set of rows that the paper may have used."""
+    without_copies: Floats
+    """Empty if the data has none."""
+    subsets: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class _Agreement:
+    way: _Way
+    printed: Sequence[Printed]
+    margin: float
+
+    @cached_property
+    def _values(self) -> Floats:
+        return np.array([value.value for value in self.printed])
+
+    def _rounded(self, table: Floats) -> Floats:
+        """Rounding makes ties, so a recomputed table is rounded like the printed one."""
+        return np.round(table / float(min(value.unit for value in self.printed)))
+
+    def _between(self, a: Floats, b: Floats) -> float:
+        return _spearman(self._rounded(a), self._rounded(b))
+
+    @cached_property
+    def correlation(self) -> float:
+        """Spearman's, of the printed table with the recomputed one."""
+        tables = (*self.way.whole, self.way.subsets.mean(0))
+        return max(self._between(self._values, table) for table in tables)
+
+    @cached_property
+    def chance(self) -> Predicted:
+        """The same for each subset's table against the mean of the others."""
+        subsets, size = self.way.subsets, len(self.printed)
+        others = (subsets.sum(0) - subsets) / (len(subsets) - 1)
+        own = np.array([self._between(*pair) for pair in zip(subsets, others, strict=True)])
+        # Swapping two neighbours lowers Spearman's correlation by 12 / (n³ − n).
+        return Predicted(_CORRELATION, own, floor=12 / (size**3 - size), arcsine=True)
+
+    @cached_property
+    def p(self) -> float:
+        """Twice the chance that a recomputation agrees as badly as the printed table."""
+        return 2 * (1 - float(self.chance.reaches(np.array([self.correlation + self.margin]))[0]))
+
+    @property
+    def gives_the_zeros(self) -> bool:
+        """An exact zero tells ways apart: some cut their estimates off there, and some can't."""
+        if self._values.all():
+            return True
+        whole, subsets = (
+            (self._rounded(tables) == 0).any(axis=1)
+            for tables in (self.way.whole, self.way.subsets)
+        )
+        return bool(whole.any() or subsets.mean() >= _SELDOM)
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        if self.correlation < self.chance.mean - self.margin and (verdict := by_p(self.p)):
+            return verdict
+        return "reproduced" if self.chance.range[0] > 0 else "inconclusive"
+
+    @property
+    def reason(self) -> str:
+        low, high = self.chance.range
+        facts = (
+            f"The printed order agrees with the recomputed one ({self.way.name}) at a rank "
+            f"correlation of {self.correlation:.2f}; recomputations agree with each other at "
+            f"{low:.2f} to {high:.2f}"
+        )
+        if self.verdict == "inconclusive":
+            return f"{facts}, which is too unstable to confirm any order."
+        if self.verdict != "reproduced":
+            return f"{facts} ({p_equals(self.p)})."
+        for table in self.way.without_copies:
+            if (once := self._between(self._values, table)) < low:
+                return (
+                    f"{facts}. That rests on copied rows: with each once, it agrees at {once:.2f}."
+                )
+        return f"{facts}."
 
 
 def _statement(claim: Claim) -> str:
@@ -66,11 +142,6 @@ def _metrics(claim: Claim, design: Design) -> list[Metric]:
 def _judge(case: Case, design: Design) -> Plan[Judgement]:
     claimed, table = case.claim.importances, design.table
     assert claimed
-    # A paper's table is from all rows or from its training rows. Subsets show how it varies.
-    patient, everything = table.patient, np.arange(len(table.y))
-    seeds = [derive_seed(design.seed, "table", repeat) for repeat in range(_REPEATS)]
-    whole = [Split(rows, everything[:1], design.seed) for rows in _stated_rows(design)]
-    splits = whole + [split for seed in seeds for split in k_fold(table.strata, patient, 3, seed)]
     steps: Learners = ()
     if claimed.of in ("rank", "importance"):
         (recipe,) = case.recipes
@@ -78,19 +149,11 @@ def _judge(case: Case, design: Design) -> Plan[Judgement]:
         steps = recipe.settled(fold.search.settings)
     own = not case.source.absent
     names = tuple(table.columns[table.column(n)] for n in claimed.values) if own else table.columns
-    jobs = [Measure(design.rows, split, steps, claimed.of, names) for split in splits]
-    tables = [outcome.facts.tables for outcome in (yield from outcomes_of(jobs))]
+    ways = yield from _recompute(design, steps, claimed.of, names)
 
-    # A feature that an earlier step dropped comes last.
-    absent = len(table.columns) if claimed.of == "rank" else 0.0
-    ways = {
-        way: np.array([[found[way].get(name, absent) for name in names] for found in tables])
-        for way in tables[0]
-        if all(way in found for found in tables)
-    }
-    words = f"all rows, and {len(splits) - len(whole)} subsets of two thirds"
+    words = f"all rows, and {len(ways[0].subsets)} subsets of two thirds"
     shown = {"Printed": list(claimed.values.values())} if own else {}
-    shown |= {f"Recomputed ({way})": [f"{v:.3g}" for v in t[0]] for way, t in ways.items()}
+    shown |= {f"Recomputed ({way.name})": [f"{v:.3g}" for v in way.whole[0]] for way in ways}
     rows = tuple(zip(names, *shown.values(), strict=True))
     detail = Detail(title="The table, recomputed", columns=("Feature", *shown), rows=rows)
     if not own:
@@ -98,9 +161,32 @@ def _judge(case: Case, design: Design) -> Plan[Judgement]:
     printed = [Printed.parse(text) for text in claimed.values.values()]
     stated = case.claim.stated_margin
     margin = _MARGIN if stated is None else stated
-    agreements = [_agreement(way, values, len(whole), printed) for way, values in ways.items()]
-    verdict, reason = _decide(max(agreements, key=lambda a: (a.p(margin), a.printed)), margin)
+    verdict, reason = _decide([_Agreement(way, printed, margin) for way in ways])
     return Judgement(verdict, reason, details=(detail,), design=words)
+
+
+def _recompute(
+    design: Design, steps: Learners, of: str, names: tuple[str, ...]
+) -> Plan[list[_Way]]:
+    """A paper's table is from all rows or from its training rows. Subsets show how it varies."""
+    table = design.table
+    everything = np.arange(len(table.y))
+    whole = [everything, everything[~table.external]] if table.external.any() else [everything]
+    once = [np.unique(table.copy_of, return_index=True)[1]] if table.has_copies else []
+    splits = [Split(rows, everything[:1], design.seed) for rows in (*whole, *once)]
+    for repeat in range(_REPEATS):
+        splits += k_fold(table.strata, table.patient, 3, derive_seed(design.seed, "table", repeat))
+    jobs = [Measure(design.rows, split, steps, of, names) for split in splits]
+    tables = [outcome.facts.tables for outcome in (yield from outcomes_of(jobs))]
+
+    # A feature that an earlier step dropped comes last.
+    absent = len(table.columns) if of == "rank" else 0.0
+    ways = []
+    for way in tables[0]:
+        if all(way in found for found in tables):
+            values = np.array([[found[way].get(n, absent) for n in names] for found in tables])
+            ways.append(_Way(way, *np.split(values, [len(whole), len(whole) + len(once)])))
+    return ways
 
 
 def _spearman(a: Floats, b: Floats) -> float:
@@ -111,40 +197,21 @@ def _spearman(a: Floats, b: Floats) -> float:
     return float(np.corrcoef(a, b)[0, 1])
 
 
-def _stated_rows(design: Design) -> list[Ints]:
-    external = design.table.external
-    return [np.arange(len(external)), *([np.flatnonzero(~external)] if external.any() else [])]
+def _decide(agreements: Sequence[_Agreement]) -> tuple[Verdict, str]:
+    """By the kindest way that can have given the printed table."""
 
+    def kindest(among: Sequence[_Agreement]) -> _Agreement:
+        return max(among, key=lambda found: (-rank(found.verdict), found.p, found.correlation))
 
-def _agreement(way: str, tables: Floats, whole: int, printed: list[Printed]) -> _Agreement:
-    """The first `whole` tables are from rows that the paper may have used, the rest subsets."""
-    values, unit = np.array([p.value for p in printed]), float(min(p.unit for p in printed))
-
-    def agree(a: Floats, b: Floats) -> float:
-        # Rounding makes ties, so a recomputed table is rounded like the printed one.
-        return _spearman(np.round(a / unit), np.round(b / unit))
-
-    subsets = tables[whole:]
-    others = (subsets.sum(0) - subsets) / (len(subsets) - 1)
-    own = np.array([agree(one, rest) for one, rest in zip(subsets, others, strict=True)])
-    # Swapping two neighbours lowers Spearman's correlation by 12 / (n³ − n).
-    floor = 12 / (len(values) ** 3 - len(values))
-    best = max(agree(values, table) for table in (*tables[:whole], subsets.mean(0)))
-    return _Agreement(way, best, Predicted(_CORRELATION, own, floor=floor, arcsine=True))
-
-
-def _decide(found: _Agreement, margin: float) -> tuple[Verdict, str]:
-    low, high = found.chance.range
-    facts = (
-        f"The printed order agrees with the recomputed one ({found.way}) at a rank correlation of "
-        f"{found.printed:.2f}; recomputations agree with each other at {low:.2f} to {high:.2f}"
+    best = kindest(agreements)
+    found = kindest([each for each in agreements if each.gives_the_zeros] or agreements)
+    if rank(found.verdict) == rank(best.verdict):
+        return found.verdict, found.reason
+    # Some set of training rows may give those zeros all the same, so this accuses nobody.
+    return min(found.verdict, "unlikely", key=rank), (
+        f"{found.reason} Computed by {best.way.name} it agrees at {best.correlation:.2f}, but "
+        "that way seldom gives a zero, and the printed table has one."
     )
-    two_sided = 2 * found.p(margin)
-    if found.printed < found.chance.mean - margin and (verdict := by_p(two_sided)):
-        return verdict, f"{facts} ({p_equals(two_sided)})."
-    if low <= 0:
-        return "inconclusive", f"{facts}, which is too unstable to confirm any order."
-    return "reproduced", f"{facts}."
 
 
 KIND = Kind(statement=_statement, judge=_judge, check_columns=_check_columns, metrics=_metrics)

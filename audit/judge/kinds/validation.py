@@ -14,7 +14,7 @@ from audit.judge.judgement import Judgement
 from audit.judge.kinds.kind import Kind
 from audit.judge.rule import HEADLINE_LEVEL, LEVEL, Ruling, Test
 from audit.model.claim import Claim, Validation
-from audit.model.result import Estimate
+from audit.model.result import Estimate, Score
 from audit.stats.arrays import Floats
 from audit.stats.chance import Predicted
 from audit.stats.intervals import clip, corrected_t
@@ -58,10 +58,15 @@ def _judge(case: Case, design: Design) -> Plan[Judgement]:
     outer = yield from cross_validate(design, recipe)
     seen = [_seen(claimed, fold) for run in outer for fold in run]
     metric = METRICS[claimed.metric]
-    tests: list[Test] = []
-    for end in claimed.given("highest", "lowest"):
-        values = np.array([scores.max() if end == "highest" else scores.min() for scores in seen])
-        label = f"{end} validation {metric.label}"
+    extremes = {
+        "highest": np.array([scores.max() for scores in seen]),
+        "lowest": np.array([scores.min() for scores in seen]),
+    }
+    best = "highest" if metric.sign > 0 else "lowest"
+    ends = sorted(claimed.given(*extremes), key=lambda end: end != best)
+
+    def test(end: str, against: str) -> Test:
+        values, label = extremes[against], f"{against} validation {metric.label}"
         estimate = Estimate(
             metric=metric.name,
             estimate=float(values.mean()),
@@ -69,23 +74,32 @@ def _judge(case: Case, design: Design) -> Plan[Judgement]:
             note=f"The {label} in each training set; not a test score.",
         )
         chances = [Predicted(metric, values, floor=1 / len(design.table.y))]
-        level = HEADLINE_LEVEL if case.headline and not tests else LEVEL
+        level = HEADLINE_LEVEL if case.headline and end == ends[0] else LEVEL
         printed = Printed.parse(getattr(claimed, end))
-        tests.append(Test(case, metric, printed, chances, estimate, level, label))
-    ruling, scores = Ruling(tests), tuple(test.score() for test in tests)
-    doubtful = next(filter(None, map(_why_it_shows_nothing, tests)), None)
-    if doubtful and ruling.verdict in ("reproduced", "lucky"):
-        return Judgement("inconclusive", doubtful, scores)
-    return Judgement(ruling.verdict, ruling.reason(), scores)
+        return Test(case, metric, printed, chances, estimate, level, label)
+
+    # The re-run may have tried worse things than the paper did, so only its best counts against it.
+    ruling = Ruling([test(end, against=best) for end in ends])
+    if ruling.verdict not in ("unlikely", "not_reproduced"):
+        ruling = Ruling([test(end, against=end) for end in ends])
+        for end, each in zip(ends, ruling.tests, strict=True):
+            if doubt := _why_it_shows_nothing(each, at_its_best=end == best):
+                return Judgement("inconclusive", doubt, _scores(ruling))
+    return Judgement(ruling.verdict, ruling.reason(), _scores(ruling))
 
 
-def _why_it_shows_nothing(test: Test) -> str | None:
+def _scores(ruling: Ruling) -> tuple[Score, ...]:
+    return tuple(test.score() for test in ruling.tests)
+
+
+def _why_it_shows_nothing(test: Test, at_its_best: bool) -> str | None:
     """An extreme depends on what was tried, so only a like one, which could fail, confirms it."""
     low, high = test.kindest.range
-    here = f"The {test.label} here is {like(test.kindest.mean, test.printed.text)}"
-    if not low <= test.printed.value <= high and test.met:
+    here = f"The re-run's {test.label} is {like(test.kindest.mean, test.printed.text)}"
+    far_better = test.met and not low <= test.printed.value <= high
+    if far_better or not (test.met or at_its_best):
         return (
-            f"{here}, far from the printed {test.printed.text}. An extreme depends on what was "
+            f"{here}, against the printed {test.printed.text}. An extreme depends on what was "
             "tried, so that neither confirms nor refutes it."
         )
     if test.flagged_from is None:
