@@ -61,7 +61,7 @@ methods:
         why: >-
           The paper gives the kernel and the folds, but no learner or grid. Kernel ridge has a
           closed form, so the paper's 500 iterations don't apply.
-  rbf-grid:
+  second-grid-search:
     extends: rbf
     set: {ThresholdClassifier.metric: recall, ThresholdClassifier.at_least: 0.8844}
 
@@ -76,13 +76,17 @@ methods:
         why: The paper has the first learn the function and the second give the predictions.
       - what: The periodic kernel is a product of one ExpSineSquared kernel for each feature.
         why: On a distance in ten dimensions that kernel is not positive definite, and can't be fitted.
-  final-grid:
+  final-grid-search:
     extends: final-model
     set: {ThresholdClassifier.metric: recall, ThresholdClassifier.at_least: 0.902}
 
+  boosting-at-best-f1: {extends: boosting, set: &best-f1 {ThresholdClassifier.metric: f1}}
+  rbf-at-best-f1: {extends: rbf, set: *best-f1}
+  final-model-at-best-f1: {extends: final-model, set: *best-f1}
+
 claims:
   - id: headline
-    method: final-grid
+    method: final-grid-search
     where: Table 5, as the text reports it
     scores: {accuracy: 86%, recall: 90.2%, f1: 82.1%}
   - id: random-search-scores
@@ -90,36 +94,46 @@ claims:
     where: Table 5, as the text reports it
     scores: {accuracy: 72%, recall: 81.67%, f1: 69.78%}
   - id: rbf-grid-scores
-    method: rbf-grid
+    method: second-grid-search
     where: Table 5, as the text reports it
     scores: {accuracy: 82%, recall: 88.44%, f1: 75.1%}
-  - {id: final-grid-kappa, method: final-grid, where: Figure 6, scores: {kappa: 0.62}}
+  - {id: final-grid-kappa, method: final-grid-search, where: Figure 6, scores: {kappa: 0.62}}
   - {id: random-search-kappa, method: random-search, where: Figure 6, scores: {kappa: 0.28}}
-  - {id: rbf-grid-kappa, method: rbf-grid, where: Figure 6, scores: {kappa: 0.45}}
-  - {id: final-grid-errors, method: final-grid, where: Table 4, scores: {mae: 0.38, rmse: 0.43, rae: 0.65}}
+  - {id: rbf-grid-kappa, method: second-grid-search, where: Figure 6, scores: {kappa: 0.45}}
+  - {id: final-grid-errors, method: final-grid-search, where: Table 4, scores: {mae: 0.38, rmse: 0.43, rae: 0.65}}
   - id: final-grid-wins
     where: Table 5
-    ranking: {best: final-grid, over: [random-search, rbf-grid]}
+    ranking: {best: final-model-at-best-f1, over: &rivals [boosting-at-best-f1, rbf-at-best-f1]}
+  - id: final-grid-wins-on-recall
+    where: Table 5
+    ranking: {best: final-model-at-best-f1, over: *rivals, metric: recall}
+  - id: final-grid-wins-on-f1
+    where: Table 5
+    ranking: {best: final-model-at-best-f1, over: *rivals, metric: f1}
   - id: final-grid-wins-on-kappa
     where: Figure 6
-    ranking: {best: final-grid, over: [random-search, rbf-grid], metric: kappa}
+    ranking: {best: final-model-at-best-f1, over: *rivals, metric: kappa}
   - id: final-grid-wins-on-error
     where: Table 4
-    ranking: {best: final-grid, over: [random-search, rbf-grid], metric: rmse}
+    ranking: {best: final-model-at-best-f1, over: *rivals, metric: rmse}
 
 readings:
   - id: three-conditions
     why: >-
-      The section on the RBF model names stroke, hypertension and diabetes as the targets.
-      Positive here means any of the three.
+      The target may be having any of stroke, hypertension and diabetes, which the section on the
+      RBF model names as the targets.
     data: &three
       target: {any_of: [prevalentStroke, prevalentHyp, diabetes]}
       exclude: [TenYearCHD]
       described: {positives: null, negatives: null}
+      suspect:
+        sysBP: Of these positives 96% have hypertension, which a high systolic pressure defines.
+        diaBP: A high diastolic pressure defines hypertension too.
+        BPMeds: Blood pressure medication is taken for hypertension.
   - id: network
     why: >-
-      The paper's grid over learning rate, dropout, batch size and epochs fits none of its three
-      models, but would fit a small neural network.
+      The final model may be a small neural network, since the paper's grid over learning rate,
+      dropout, batch size and epochs fits none of the three models that it describes.
     methods: &network
       final-model:
         then:
@@ -138,27 +152,34 @@ readings:
           - what: The network has one hidden layer of 16 units, and two values for each setting.
             why: The text gives no layers, and its table of values was not available.
   - id: network-three-conditions
-    why: The network, with any of the three conditions as the target.
+    why: >-
+      The final model may be a small neural network, and the target may be having any of stroke,
+      hypertension and diabetes.
     data: *three
     methods: *network
   - id: forest
-    why: The abstract says that a random forest classifies.
+    why: The final model may be a random forest, which the abstract names as the classifier.
     methods: &forest
       final-model:
         then: [ThresholdClassifier: {estimator: RandomForestClassifier, cv: 3}]
         assumed: []
   - id: forest-three-conditions
-    why: The forest, with any of the three conditions as the target.
+    why: >-
+      The final model may be a random forest, and the target may be having any of stroke,
+      hypertension and diabetes.
     data: *three
     methods: *forest
 
 assumed:
   - what: >-
-      Each model's cut is the most accurate one that reaches its printed recall, chosen by
-      cross-validation on its training rows. Searches are scored by AUROC, which needs no cut.
+      For its printed scores, each model's cut is the most accurate one that reaches its printed
+      recall, chosen by cross-validation on its training rows. Searches are scored by AUROC, which
+      needs no cut.
     why: >-
       The models are regressors and no cut is stated. The paper aims at few false negatives, and a
       cut of one half would miss most positives.
+  - what: Where the three models are ranked, each is cut where its F1 is best on its training rows.
+    why: A ranking needs one rule for all, since a different recall for each would decide it.
   - what: >-
       The random-search model imputes by interpolation and selects ten features by forest
       importance. The grid models impute by the mean and select by correlation.
@@ -167,5 +188,9 @@ assumed:
     why: They follow the order recall, F1, accuracy, and rise from one model to the next.
 
 questions:
-  - Was the target TenYearCHD, or stroke, hypertension and diabetes? The verdicts turn on this.
-  - How was each regressor's output turned into a class?
+  - >-
+    The paper names TenYearCHD as the label, but the section on the RBF model names stroke,
+    hypertension and diabetes as the targets. Which target are Tables 4 and 5 about?
+  - >-
+    The three models of Table 5 are regressors, and the text gives no threshold. How was each
+    model's output turned into a class?

@@ -19,7 +19,7 @@ data:
     target: cardio
     positive: 1
     features: [age, gender, height, weight, ap_hi, ap_lo, smoke, alco, active]
-    sample: 5776
+    sample: 2000   # enough to show the method working
 
 protocol: {split: holdout, test_share: 30%}
 
@@ -43,7 +43,7 @@ methods:
         why: The paper gives no optimiser, budget or number of folds.
       - what: In the tables, "auto" is "sqrt", 0 is the library's default, and the "Sqrt" kernel is left out.
         why: The first was once a synonym, and no SVM library that we know has such a kernel.
-  tree:
+  decision-tree:
     extends: prepared
     then: [DecisionTreeClassifier: {max_features: sqrt}]
     tune:
@@ -81,7 +81,7 @@ methods:
         SVC.kernel: [linear, sigmoid, rbf]
         SVC.gamma: {low: 0.00001, high: 0.11, log: true}
         SVC.C: {low: 0.0001, high: 1.0, log: true}
-  forest:
+  random-forest:
     extends: prepared
     then: [RandomForestClassifier]
     tune:
@@ -96,20 +96,21 @@ methods:
 
 claims:
   - id: headline
-    method: forest
+    method: random-forest
     where: Table 7
     test_set: table-7
     scores: {accuracy: 87%, auroc: 87%, tpr: 87%, tnr: 84%, precision: 86%, error_rate: 13%}
   - id: tree-table-7
-    method: tree
+    method: decision-tree
     where: Table 7
     test_set: table-7
-    note: Section 5.1 gives this model's error rate as 18%.
+    note: Section 5.1 gives this model's error rate as 18%, and Table 3 its best accuracy as 84%.
     scores: {accuracy: 82%, auroc: 82%, tpr: 83%, tnr: 80%, precision: 82%, error_rate: 5%}
   - id: knn-table-7
     method: knn
     where: Table 7
     test_set: table-7
+    note: Table 4 gives this model's best accuracy as 85%.
     scores: {accuracy: 84%, auroc: 85%, tpr: 87%, tnr: 81%, precision: 83%, error_rate: 15%}
   - id: svm-table-7
     method: svm
@@ -117,22 +118,43 @@ claims:
     test_set: table-7
     scores: {accuracy: 82%, auroc: 82%, tpr: 80%, tnr: 82%, precision: 86%, error_rate: 18%}
   - id: tree-text
-    method: tree
+    method: decision-tree
     where: Section 5.1
     scores: {accuracy: 81.85%, auroc: 82%, tpr: 83.3%, tnr: 80%, precision: 82.94%, error_rate: 18%}
   - id: svm-text
     method: svm
     where: Section 5.3
+    note: Table 7 gives this model's accuracy and AUROC as 82%.
     scores: {accuracy: 81%, auroc: 81%, tpr: 80%, tnr: 82%, precision: 86%, error_rate: 18%}
   - id: forest-text
-    method: forest
+    method: random-forest
     where: Section 5.4
+    note: Table 7 gives this model's accuracy and AUROC as 87%.
     scores: {accuracy: 86%, auroc: 86%, tpr: 87%, tnr: 84%, precision: 86%, error_rate: 13%}
   - id: forest-wins
     where: Section 6
-    ranking: {best: forest, over: [tree, knn, svm]}
+    note: This is also the claim of the lowest error rate, which is one minus the accuracy.
+    ranking: {best: random-forest, over: &rivals [decision-tree, knn, svm]}
+  - id: forest-wins-on-sensitivity
+    where: Abstract and section 6
+    note: Table 7 gives k-NN the same 87%.
+    ranking: {best: random-forest, over: *rivals, metric: tpr}
+  - id: forest-wins-on-specificity
+    where: Abstract and section 6
+    ranking: {best: random-forest, over: *rivals, metric: tnr}
+  - id: forest-wins-on-precision
+    where: Abstract and section 6
+    note: Table 7 gives the SVM the same 86%.
+    ranking: {best: random-forest, over: *rivals, metric: precision}
+  - id: forest-wins-on-auroc
+    where: Abstract and section 6
+    ranking: {best: random-forest, over: *rivals, metric: auroc}
+  - id: fourteen-attributes
+    where: Section 3
+    note: Table 2 lists 12 attributes.
+    described: {features: 14}
   - id: rfe-ranks
-    method: forest
+    method: random-forest
     where: Table 2
     importances:
       of: rank
@@ -228,9 +250,22 @@ claims:
 readings:
   - id: cross-validated
     why: >-
-      Section 3 scores a 30% test set, but section 4 reports the mean test score over the folds of
-      its single cross-validation. Ten folds are assumed.
+      The scores may be means over the folds of the cross-validation in section 4, and not from the
+      30% test set of section 3. Ten folds are assumed.
     protocol: {split: kfold, folds: 10}
 
 questions:
-  - Are the scores in Table 7 from the 30% test set, or means over the single cross-validation?
+  - >-
+    Section 3 scores the models on a 30% test set, and section 4 takes the mean over the folds of a
+    cross-validation. Which of the two gave Table 7?
+  - >-
+    The random forest's accuracy is 86% in section 5.4 and 87% in Table 7, and the SVM's is 81% in
+    section 5.3 and 82% in Table 7. Are these the same results, truncated in one place and rounded
+    in the other?
+  - >-
+    The best accuracy of k-NN is 85% in Table 4 and 84% in Table 7, and the decision tree's is 84%
+    in Table 3 and 82% in Table 7. Were Tables 3 and 4 scored on other rows than Table 7?
+  - >-
+    The abstract gives the random forest the highest sensitivity and precision, but in Table 7 k-NN
+    has the same sensitivity and the SVM the same precision. Is the forest ahead before rounding?
+  - Section 3 gives the data 14 attributes, and Table 2 lists 12. Which are the other two?
