@@ -7,6 +7,7 @@ import numpy as np
 from scipy import linalg, stats
 
 from audit.stats.arrays import Floats
+from audit.stats.intervals import Interval
 from audit.stats.metrics import Metric
 
 _DEGREES = 4
@@ -27,6 +28,17 @@ def stabilised(metric: Metric, values: Floats) -> Floats:
         return np.asarray(metric.sign * np.arcsin(np.sqrt(share)))
     error = np.abs(values - (high if metric.sign > 0 else low))
     return np.asarray(-_LOG_SCALE * np.log(np.maximum(error, 1e-9)))
+
+
+def around(metric: Metric, value: float, half: float) -> Interval:
+    """The scores within `half` of this one on the stabilised scale."""
+    low, high = metric.limits
+    ends = stabilised(metric, np.array(value)) + np.array([-half, half])
+    if np.isfinite(high - low):
+        scores = low + (high - low) * np.sin(np.clip(metric.sign * ends, 0, np.pi / 2)) ** 2
+    else:
+        scores = (high if metric.sign > 0 else low) - metric.sign * np.exp(-ends / _LOG_SCALE)
+    return float(scores.min()), float(scores.max())
 
 
 @dataclass(frozen=True, eq=False)

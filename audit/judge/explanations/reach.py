@@ -11,8 +11,10 @@ from audit.flaws import Flaw, Twin, Way
 from audit.judge.explanations.subject import Sample, Subject
 from audit.judge.rule import Test
 from audit.model.result import FlawedScore
+from audit.stats.arrays import Floats
 from audit.stats.chance import spread_of_best
-from audit.stats.intervals import ALPHA, Interval, Z, clip, corrected_t
+from audit.stats.intervals import ALPHA, Interval, Z, clip, corrected_t, union
+from audit.stats.pattern import around, stabilised
 from audit.stats.printed import Printed
 from audit.text import Style, count, quoted
 
@@ -144,20 +146,22 @@ def _effect(twin: Twin, flaw: Flaw, test: Test, sample: Sample, column: int) -> 
     level, mean = float(sample.level[column]), float(np.clip(sample.mean[column], *metric.limits))
     gain, runs = metric.sign * (mean - level), len(flawed)
     floor = design.spread_floor(metric, twin.runs[0]) / 2
-    sound_sd = float(sound.std(ddof=1)) if len(sound) > 1 else floor
     if runs < _FEWEST_FOR_A_SPREAD:
-        sd = max(sound_sd, floor)
-        error = Z * sd * np.sqrt(2 / runs)
+        like_flawed, error = sound, Z * max(_sd(sound), floor) * np.sqrt(2 / runs)
     else:
-        sd = float(flawed.std(ddof=1))
         own = corrected_t(sample.change[:, column], 0.0)
-        of_level = 0.0 if sample.paired else Z * sound_sd / np.sqrt(len(sound))
-        error = np.hypot(own.interval[1] - own.mean, of_level)
-    spread = sd * np.sqrt(1 / design.averaged + 1 / runs)
+        of_level = 0.0 if sample.paired else Z * _sd(sound) / np.sqrt(len(sound))
+        like_flawed, error = flawed, np.hypot(own.interval[1] - own.mean, of_level)
+    spread = _sd(stabilised(metric, like_flawed)) * np.sqrt(1 / design.averaged + 1 / runs)
     if flaw.best_of > 1 and len(sound) > 1:
-        spread = max(spread, spread_of_best(sound, flaw.best_of))
+        spread = max(spread, spread_of_best(stabilised(metric, sound), flaw.best_of))
     # A normal range, since Student's on few runs is so wide that any flaw would reach.
     # It is to hold all of the claim's scores at once.
-    half = float(stats.norm.isf(ALPHA / 2 / len(twin.metrics)) * max(spread, floor))
-    chance = clip((mean - half, mean + half), metric.limits)
-    return Effect(test, level, gain, (gain - float(error), gain + float(error)), chance)
+    z = float(stats.norm.isf(ALPHA / 2 / len(twin.metrics)))
+    chance = union(around(metric, mean, z * spread), (mean - z * floor, mean + z * floor))
+    interval = (gain - float(error), gain + float(error))
+    return Effect(test, level, gain, interval, clip(chance, metric.limits))
+
+
+def _sd(values: Floats) -> float:
+    return float(values.std(ddof=1)) if len(values) > 1 else 0.0
