@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from imblearn.over_sampling import SMOTE
 from papers import KAGGLE, LOGISTIC, SERIAL, judged, noise, scores, write_table
@@ -11,6 +12,8 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.feature_selection import SelectKBest
 from sklearn.model_selection import ShuffleSplit, StratifiedKFold, cross_val_score
 from sklearn.naive_bayes import GaussianNB
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.tree import DecisionTreeClassifier
 
 EXPLAIN = replace(SERIAL, explain=True)
 FOLDS = {"split": "kfold", "folds": 5}
@@ -34,7 +37,8 @@ def authors(model, X, y, scoring="accuracy"):
     return f"{cross_val_score(model, X, y, cv=folds, scoring=scoring).mean():.3f}"
 
 
-def test_copies_explain_the_1025_row_file_even_on_shuffled_labels(tmp_path):
+def test_copies_explain_the_1025_row_file_even_on_shuffled_labels(tmp_path, only):
+    only("duplicates", "group_overlap", "best_of_seeds")
     claim = explained(tmp_path, {"accuracy": "99.5%"}, data=KAGGLE, steps=[FOREST])
     (found,) = (e for e in claim.explanations if e.flaw == "duplicates")
     assert found.reaches and found.scores[0].interval[0] > 0.1 and found.scores[0].shuffled > 0.95
@@ -59,8 +63,9 @@ def test_group_overlap(tmp_path):
 
 
 @pytest.mark.parametrize("declared", [True, False])
-def test_smote_before_the_split_finds_signal_in_noise(tmp_path, declared):
+def test_smote_before_the_split_finds_signal_in_noise(tmp_path, only, declared):
     """After Vandewiele et al.: AUROC is about 0.49 with SMOTE after the split, 0.95 before it."""
+    only("resample_before_split")
     X, y = noise(10_000 if declared else 600, 5, positives=0.1)
     forest = RandomForestClassifier(10, random_state=0)
     printed = authors(forest, *SMOTE(random_state=0).fit_resample(X, y), "roc_auc")
@@ -108,7 +113,8 @@ def test_preprocessing_on_all_rows(tmp_path):
     assert "preprocess_on_all" in reaching(claim)
 
 
-def test_tuning_on_the_test_set(tmp_path):
+def test_tuning_on_the_test_set(tmp_path, only):
+    only("tune_on_test")
     tune = {
         "by": "grid",
         "validation": "holdout",
@@ -121,7 +127,8 @@ def test_tuning_on_the_test_set(tmp_path):
     assert "tune_on_test" in reaching(claim)
 
 
-def test_the_range_for_the_best_of_ten_seeds_holds_what_that_habit_prints(tmp_path):
+def test_the_range_for_the_best_of_ten_seeds_holds_what_that_habit_prints(tmp_path, only):
+    only("best_of_seeds")
     held = []
     for seed in range(8):
         X, y = noise(200, 2, seed=seed)
@@ -174,6 +181,60 @@ def test_metric_mixups(tmp_path, scoring, described):
         for e in claim.explanations
         if e.reaches and e.flaw == "metric_mixup"
     ] == [True]
+
+
+@pytest.mark.parametrize("protocol", [FOLDS, {"split": "temporal", "folds": 5}])
+def test_shuffled_time(tmp_path, only, protocol):
+    """The label holds for ten days at a time, and a drifting column tells the day."""
+    only("shuffled_time")
+    day = np.arange(300)
+    X, y = np.c_[day, np.zeros(300)] + noise(300, 2)[0] / 3, noise(30, 1)[1].repeat(10)
+    data = write_table(tmp_path, X, y, day=day) | {"time": "day"}
+    printed = {"accuracy": authors(KNeighborsClassifier(1), X, y)}
+    steps = [{"KNeighborsClassifier": {"n_neighbors": 1}}]
+    claim = explained(tmp_path, printed, protocol, data=data, steps=steps)
+    assert reaching(claim) == {"shuffled_time"} and claim.explanations[0].scores[0].inflation > 0.2
+
+
+@pytest.mark.parametrize("imputer", [[], ["SimpleImputer"]])
+def test_filling_gaps_by_class_even_where_the_default_drops_them(tmp_path, only, imputer):
+    only("impute_by_class")
+    X, y = noise(300, 2)
+    X[:, 0] += 10
+    X[::2, 0] = np.nan
+    filled = pd.DataFrame(X).groupby(y).transform(lambda column: column.fillna(column.median()))
+    printed = {"accuracy": authors(DecisionTreeClassifier(random_state=0), filled, y)}
+    data = write_table(tmp_path, np.nan_to_num(X), y) | {"missing_codes": {0: ["x0"]}}
+    tree = {"DecisionTreeClassifier": {"max_depth": None, "min_samples_leaf": 1}}
+    assert reaching(explained(tmp_path, printed, data=data, steps=[*imputer, tree]))
+
+
+def test_dropping_misclassified_rows(tmp_path, only):
+    only("filter_before_split")
+    X, y = noise(300, 3)
+    X[:, 0] += y
+    easy = LinearDiscriminantAnalysis().fit(X, y).predict(X) == y
+    printed = {"accuracy": authors(GaussianNB(), X[easy], y[easy])}
+    claim = explained(tmp_path, printed, data=write_table(tmp_path, X, y))
+    assert ["gets wrong" in e.description for e in claim.explanations if e.reaches] == [True]
+
+
+def test_luck_on_a_small_test_set_does_not_make_a_flaw_reach_a_perfect_score(tmp_path, only):
+    only("resample_before_split", "score_on_train", "best_of_seeds")
+    X, y = noise(150, 2, positives=0.3)
+    X[:, 0] += 0.8 * y
+    protocol, data = {"split": "holdout", "test_rows": 20}, write_table(tmp_path, X, y)
+    claim = explained(tmp_path, {"accuracy": "100%"}, protocol, data=data)
+    assert claim.explanations and not reaching(claim)
+
+
+def test_a_sentence_says_when_only_the_margin_closes_the_gap(tmp_path, only):
+    only("score_on_train")
+    claims = [scores(accuracy="97%") | {"margin": {"value": 0.04, "why": "A test."}}]
+    claim = judged(tmp_path, EXPLAIN, protocol=FOLDS, claims=claims, steps=["ExtraTreeClassifier"])
+    (found,) = (e for e in claim.explanations if e.description == "scoring the training rows")
+    assert found.reaches and "once the margin closes the gap" in found.message
+    assert found.scores[0].leak_free == claim.scores[0].design_mean
 
 
 def test_a_reproduced_claim_is_not_explained(tmp_path):

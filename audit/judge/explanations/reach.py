@@ -154,7 +154,7 @@ def _effect(twin: Twin, flaw: Flaw, test: Test, sample: Sample, column: int) -> 
         like_flawed, error = flawed, np.hypot(own.interval[1] - own.mean, of_level)
     spread = _sd(stabilised(metric, like_flawed)) * np.sqrt(1 / design.averaged + 1 / runs)
     if flaw.best_of > 1 and len(sound) > 1:
-        spread = max(spread, spread_of_best(stabilised(metric, sound), flaw.best_of))
+        floor = max(floor, spread_of_best(sound, flaw.best_of))
     # A normal range, since Student's on few runs is so wide that any flaw would reach.
     # It is to hold all of the claim's scores at once.
     z = float(stats.norm.isf(ALPHA / 2 / len(twin.metrics)))
