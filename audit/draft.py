@@ -1,8 +1,8 @@
 """The claim file that `audit new` writes."""
 
-import json
 import os
 import re
+import textwrap
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -10,8 +10,12 @@ from audit.data.dataset import open_file
 from audit.data.survey import Survey, survey
 from audit.data.task import Task
 from audit.errors import InputError
+from audit.findings.answers import printable, quoted
+from audit.findings.inspection import first_findings
+from audit.model.result import Finding
 
 PLACEHOLDER = "FILL-IN"
+_WIDTH = 92
 
 _TEMPLATE = """\
 # Type the paper's number over {placeholder}, then run `audit check` on this file.
@@ -57,7 +61,7 @@ def starter(
     incomplete = any(not column.present[task.rows].all() for column in task.features)
     lines = [_positive(task), *_columns(seen)]
     if sheet is not None:
-        lines.append(f"sheet: {_quoted(sheet)}")
+        lines.append(f"sheet: {quoted(sheet)}")
     if dataset.numbered:
         lines.append("header: false   # the columns are named by position, from 1")
     elif header:
@@ -69,12 +73,13 @@ def starter(
     if dataset.ids:
         ids = _listed(column.name for column in dataset.ids)
         lines.append(f"# Taken for ids, and so not used as features: {ids}")
+    lines += _questions(first_findings(task))
     return _TEMPLATE.format(
         placeholder=PLACEHOLDER,
-        id=_quoted("-".join(re.findall(r"[A-Za-z0-9]+", out.stem))[:80] or "paper"),
-        file=_quoted(_relative(data_file, out.parent)),
-        target=_quoted(task.target.name),
-        data="\n".join(f"  {line}" for line in lines),
+        id=quoted("-".join(re.findall(r"[A-Za-z0-9]+", out.stem))[:80] or "paper"),
+        file=quoted(_relative(data_file, out.parent)),
+        target=quoted(task.target.name),
+        data="\n".join(f"  {line}".rstrip() for line in lines),
         rows=dataset.rows,
         steps="\n".join(f"      - {step}" for step in steps),
     )
@@ -105,24 +110,26 @@ def _columns(seen: Survey) -> list[str]:
     return lines
 
 
+def _questions(findings: Iterable[Finding]) -> list[str]:
+    """Each doubt, above the lines that answer it."""
+    lines = []
+    for finding in (finding for finding in findings if finding.answers):
+        said = finding.message
+        if finding.state == "open":
+            said = f"Open doubt: {said} {finding.question} To answer, uncomment one line:"
+        lines += ["", *map(_comment, [*textwrap.wrap(said, _WIDTH), *finding.answers])]
+    return [*lines, ""] if lines else []
+
+
 def _relative(path: Path, folder: Path) -> str:
     if path.resolve().anchor != folder.resolve().anchor:  # Another drive.
         return path.resolve().as_posix()
     return Path(os.path.relpath(path.resolve(), folder.resolve())).as_posix()
 
 
-def _quoted(text: str) -> str:
-    """A YAML string that stays text and stays on its line, even inside a comment."""
-    return _printable(json.dumps(text, ensure_ascii=False))
-
-
 def _comment(text: str) -> str:
-    return f"# {_printable(text)}"
-
-
-def _printable(text: str) -> str:
-    return "".join(c if c.isprintable() else f"\\U{ord(c):08x}" for c in text)
+    return f"# {printable(text)}"
 
 
 def _listed(texts: Iterable[str]) -> str:
-    return f"[{', '.join(map(_quoted, texts))}]"
+    return f"[{', '.join(map(quoted, texts))}]"

@@ -60,3 +60,13 @@ def test_a_title_may_hold_commas_and_colons(start):
     text = out.read_text("utf-8").replace("Untitled paper", title).replace(PLACEHOLDER, "88.5%")
     out.write_text(text, "utf-8")
     assert load_paper(out).file.paper.title == title
+
+
+def test_an_open_doubt_is_a_comment_with_a_line_that_answers_it(tmp_path):
+    path, out = tmp_path / "t.csv", tmp_path / "claim.yaml"
+    names = [f"S{i // 4}_{i}" for i in range(48)]
+    pd.DataFrame({"name": names, "dose": range(5, 101, 2), "y": [0, 1] * 24}).to_csv(path)
+    text = starter(path, "y", out)
+    assert "# Open doubt: The 48 rows may be only 12 subjects" in text
+    out.write_text(text.replace("# groups: {stem", "groups: {stem"), "utf-8")
+    assert len(set(filled_in(out).patient)) == 12

@@ -12,8 +12,11 @@ _KEYWORDS = {"true", "false", "null", "yes", "no", "on", "off"}
 
 def quoted(text: str) -> str:
     """A YAML string that stays text and stays on its line, even inside a comment."""
-    dumped = json.dumps(text, ensure_ascii=False)
-    return "".join(c if c.isprintable() else f"\\U{ord(c):08x}" for c in dumped)
+    return printable(json.dumps(text, ensure_ascii=False))
+
+
+def printable(text: str) -> str:
+    return "".join(c if c.isprintable() else f"\\U{ord(c):08x}" for c in text)
 
 
 def spelled(name: str) -> str:

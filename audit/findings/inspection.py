@@ -9,8 +9,12 @@ from audit.data.copies import equal_rows
 from audit.data.dataset import open_file
 from audit.data.sources import DEFAULT_ACCESS
 from audit.data.survey import survey
+from audit.data.table import build_table
+from audit.data.task import Task
 from audit.findings.checks import USUAL_TEST_SHARE, about_file
+from audit.findings.doubting import doubts
 from audit.model.card import DataReport
+from audit.model.result import Finding
 
 
 def inspect_file(
@@ -33,6 +37,13 @@ def inspect_file(
         distinct_rows=len(np.unique(equal_rows(task.measured))),
         classes=dict(zip(task.target.levels, counts.tolist(), strict=True)),
         incomplete_rows=int(np.sum(~task.complete)),
-        findings=tuple(about_file(task, DEFAULT_ACCESS, USUAL_TEST_SHARE)),
+        findings=first_findings(task),
         notes=seen.notes,
     )
+
+
+def first_findings(task: Task) -> tuple[Finding, ...]:
+    """As if the file were split at random. With no method to run, every doubt stays open."""
+    raised = doubts([task], build_table([task]), "unstated")
+    about = about_file(task, DEFAULT_ACCESS, USUAL_TEST_SHARE)
+    return (*about, *(doubt.finding for doubt in raised))

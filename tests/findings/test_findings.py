@@ -274,3 +274,9 @@ def test_zeros_for_gaps_are_found_and_the_offered_line_removes_them(tmp_path):
     assert finding.answers == ("missing_codes: {0: [reading, Insulin]}",)
     data = {"file": str(tmp_path / "a.csv"), "target": "y"}
     assert checked(data | {"missing_codes": {0: ["reading", "Insulin"]}}) == {}
+
+
+def test_a_bare_file_lists_its_open_doubts_until_groups_settle_them(inspect):
+    frame = clinic().assign(name=[f"S{i // 5}_{i}" for i in range(300)])
+    assert list(inspect(frame)) == ["repeated_subjects"]
+    assert inspect(frame, groups="stem of name") == {}
