@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from audit.data.column import Codes, Column, Floats, Mask, renumber
+from audit.data.ids import is_whole
 
 LEAST_SHARE = 0.02
 TIMES_CHANCE = 5
@@ -78,7 +79,7 @@ def _without_disguises(
 
 
 def _differs_in_every_row(column: Column) -> bool:
-    return not np.any(column.values % 1) and len(column.distinct) > 0.95 * len(column.values)
+    return is_whole(column) and len(column.distinct) > 0.95 * len(column.values)
 
 
 def _are_copies(codes: Codes, columns: Sequence[Column], labels: Floats) -> bool:

@@ -99,10 +99,15 @@ def class_by_order(ids: Column, classes: Floats) -> float:
     return float(np.mean([np.mean(predicted[y == label] == label) for label in common]))
 
 
+def is_whole(column: Column) -> bool:
+    values = column.values[column.present]
+    return bool(np.all(np.isfinite(values) & (values == np.floor(values))))
+
+
 def _is_discrete(column: Column) -> bool:
     if column.levels:
         return not holds_dates(column)
-    return bool(np.all(column.values[column.present] % 1 == 0))
+    return is_whole(column)
 
 
 def _is_named_id(words: list[str]) -> bool:

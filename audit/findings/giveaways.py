@@ -13,7 +13,8 @@ LEAST_ACCURACY = 0.99
 LEAST_ACCURACY_OF_GAPS = 0.9
 LEAST_PURITY = 0.95
 _LEAST_FILLED = 4
-_OFF_AVERAGE = 0.1
+_MOST_VALUES = 30
+_AT_AVERAGE, _NEAR_AVERAGE = 0.01, 0.1
 """In standard deviations. Rounding, or rows that were dropped later, move a fill a little."""
 _LEAST_DISTINCT = 15
 _TIMES_NEIGHBOURS = 3
@@ -45,23 +46,20 @@ def empty_by_class(column: Column, labels: Labels) -> str | None:
 
 
 def filled_by_class(column: Column, labels: Labels) -> str | None:
-    """Two values that are far commoner than those around them, each in a class of its own."""
+    """Two repeated values, each in a class of its own, and at that class's average."""
     values, y = column.values[column.present], labels.y[column.present]
     distinct, codes, counts = np.unique(values, return_inverse=True, return_counts=True)
-    if column.levels or len(distinct) < _LEAST_DISTINCT:
+    if column.levels:
         return None
-    common = np.argsort(-counts, kind="stable")[: 2 * len(labels.sizes) + 2]
+    common = np.argsort(-counts, kind="stable")[: _MOST_VALUES + len(labels.sizes)]
     fills: dict[int, int] = {}
     for code in common[counts[common] >= _LEAST_FILLED]:
-        around = np.delete(counts, code)[max(code - _AROUND, 0) : code + _AROUND]
         members = np.bincount(y[codes == code])
         label = int(np.argmax(members))
-        if (
-            members[label] >= LEAST_PURITY * counts[code]
-            and counts[code] >= _TIMES_NEIGHBOURS * np.median(around)
-            and _is_average(distinct[code], values[y == label])
-        ):
-            fills.setdefault(label, int(code))
+        if members[label] >= LEAST_PURITY * counts[code]:
+            stands_out = len(distinct) >= _LEAST_DISTINCT and _is_spike(code, counts)
+            if _is_average(distinct[code], values[y == label], roughly=stands_out):
+                fills.setdefault(label, int(code))
     if len(fills) < 2 or _chance_of_purity(fills, codes, y) > _CHANCE_OF_FILLS:
         return None
     first, second = (
@@ -73,12 +71,19 @@ def filled_by_class(column: Column, labels: Labels) -> str | None:
     )
 
 
-def _is_average(value: float, values: Floats) -> bool:
+def _is_spike(code: int, counts: Codes) -> bool:
+    around = np.delete(counts, code)[max(code - _AROUND, 0) : code + _AROUND]
+    return bool(counts[code] >= _TIMES_NEIGHBOURS * np.median(around))
+
+
+def _is_average(value: float, values: Floats, roughly: bool) -> bool:
+    """Of the other values: their very mean or, `roughly`, near their mean or their median."""
     others = values[values != value]
     if len(others) < 2:
         return False
-    averages = np.array([others.mean(), np.median(others)])
-    return bool(np.abs(averages - value).min() <= _OFF_AVERAGE * others.std())
+    averages = np.array([others.mean(), np.median(others)] if roughly else [others.mean()])
+    slack = _NEAR_AVERAGE if roughly else _AT_AVERAGE
+    return bool(np.abs(averages - value).min() <= slack * others.std())
 
 
 def _chance_of_purity(fills: dict[int, int], codes: Codes, y: Codes) -> float:

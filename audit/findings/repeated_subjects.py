@@ -59,8 +59,8 @@ def _suspicion(column: Column, view: TableView, what: str, groups: str) -> Suspi
     return Suspicion(
         message=f"The {rows:,} rows may be only {subjects:,} subjects: {what} has that many "
         f"values, such as {example}. A model can recognise a subject that it was trained on.",
-        question=f"Are the {subjects:,} values of {what} people or other subjects, with "
-        "several rows each?",
+        question=f"Does '{column.name}' stand for {subjects:,} people or other subjects, each with "
+        "several rows?",
         guard=Guard(
             "when each subject's rows stay together",
             groups=connect(group_codes(column), view.table.patient),

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from audit.data.column import Codes, Column, Floats, Mask, renumber
+from audit.data.ids import is_whole
 from audit.findings.answers import clearing
 from audit.findings.doubt import Guard, Suspicion
 from audit.findings.kind import DoubtKind
@@ -97,7 +98,7 @@ def _between_by_class(columns: Sequence[Column], y: Codes) -> Mask:
 def _finest(columns: Sequence[Column]) -> list[Column]:
     """Whole numbers may have been rounded off the line, so fractions are preferred."""
     numbers = [c for c in columns if len(c.distinct) > 2]
-    fractions = [c for c in numbers if np.any(c.distinct % 1)]
+    fractions = [c for c in numbers if not is_whole(c)]
     chosen = fractions if len(fractions) >= _LEAST_COLUMNS else numbers
     return sorted(chosen, key=lambda column: -len(column.distinct))[:_MOST_COLUMNS]
 

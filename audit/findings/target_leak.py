@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -25,8 +26,8 @@ from audit.text import listing
 DOMINANT = 0.9
 TIMES_WORSE = 3
 """A rival misorders fewer than this many times as many pairs: 0.85 is just too weak for 0.95."""
-TOGETHER = 0.95
-WEAK = 0.8
+PAIRS = {0.8: 0.95, 0.9: 0.995}
+"""For the most that two columns reach alone, the least that they must reach together."""
 TELLING = 0.65
 _LEAST_ERROR = 0.01
 _MIRROR = 0.95
@@ -96,7 +97,7 @@ def _signs(view: TableView, set_aside: Collection[str]) -> dict[str, str]:
     for name in view.table.columns:
         column = by_name[name]
         sign = empty_by_class(column, labels) or filled_by_class(column, labels)
-        if not sign and strength[name] >= WEAK:
+        if not sign and strength[name] >= TELLING:
             sign = determines_class(column, labels)
         if not sign and strength[name] >= TELLING and (name in view.ids or never_ties(column)):
             sign = (
@@ -154,16 +155,19 @@ def _follow_up(columns: _Columns, names: list[str]) -> dict[str, str]:
 
 def _pair(columns: _Columns) -> dict[str, str]:
     """In a table of two or three features, two of them are the whole model."""
-    strength = columns.strength
-    weak = [columns.by_name[n] for n in strength if n in columns.used and strength[n] <= WEAK]
-    pair = best_pair(weak, columns.labels) if len(columns.used) > 3 else None
-    if pair is None or pair.auroc < TOGETHER:
+    if len(columns.used) <= 3:
         return {}
-    sign = (
-        f"{_quoted(pair.names)} together predict the class with an AUROC of {pair.auroc:.2f}, "
-        f"though neither alone passes {WEAK:.2f}."
-    )
-    return dict.fromkeys(pair.names, sign)
+    used = {name: auroc for name, auroc in columns.strength.items() if name in columns.used}
+    pairs = cache(lambda names: best_pair([columns.by_name[n] for n in names], columns.labels))
+    for alone, together in PAIRS.items():
+        pair = pairs(tuple(name for name, auroc in used.items() if auroc <= alone))
+        if pair and pair.auroc >= together:
+            sign = (
+                f"{_quoted(pair.names)} together predict the class with an AUROC of "
+                f"{pair.auroc:.2f}, though neither alone passes {alone:.2f}."
+            )
+            return dict.fromkeys(pair.names, sign)
+    return {}
 
 
 TARGET_LEAK = DoubtKind(

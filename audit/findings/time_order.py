@@ -110,10 +110,16 @@ def _lag_correlations(view: TableView) -> Iterator[float]:
 
 
 def _label_kappa(y: Codes, pairs: Mask) -> float:
-    """How much more often than by chance a row has the label of the one before it."""
-    if pairs.sum() < _LEAST_PAIRS:
+    """How much more often than by chance a row has the label of the one before it.
+
+    Each class's longest run is passed over, since a part of the file may be sorted by class.
+    """
+    run = np.cumsum(np.diff(y, prepend=-1) != 0)
+    longest = [np.argmax(np.bincount(run[y == label])) for label in np.unique(y)]
+    pairs = pairs & ~np.isin(run[1:], longest)
+    chance = np.sum((np.bincount(y[1:][pairs]) / max(pairs.sum(), 1)) ** 2)
+    if pairs.sum() < _LEAST_PAIRS or chance == 1:
         return 0.0
-    chance = np.sum((np.bincount(y) / len(y)) ** 2)
     return float((np.mean(np.diff(y)[pairs] == 0) - chance) / (1 - chance))
 
 

@@ -1,7 +1,7 @@
 """A table as the detectors of doubts see it: with every column of its file, used or not."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,6 +9,9 @@ from audit.data.column import Codes, Column, stack
 from audit.data.dates import holds_dates, likely_times
 from audit.data.table import Table
 from audit.data.task import Task
+
+_LARGEST = 1e100
+"""A frame may hold infinities, and sums of squares must stay finite."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +54,10 @@ def view_of(tasks: Sequence[Task], table: Table, split: str) -> TableView:
         name: Column(name, table.X[:, i], table.levels.get(name, ()))
         for i, name in enumerate(table.columns)
     }
-    columns = in_file | in_use
+    columns = {
+        name: replace(column, values=np.clip(column.values, -_LARGEST, _LARGEST))
+        for name, column in (in_file | in_use).items()
+    }
     dates = {name: likely_times(c) for name, c in columns.items() if holds_dates(c)}
     return TableView(
         tasks=tasks,
