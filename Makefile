@@ -43,6 +43,7 @@ bench: $(VENV)/.bench
 
 calibrate: $(VENV)/.dev
 	$(BIN)/python -m benchmarks.calibration $(ARGS)
+	$(if $(ARGS),,$(BIN)/python -m benchmarks.calibration doubts)
 
 pins:  ## Resolve the newest versions, and write them to constraints.txt
 	$(PYTHON) -m venv --clear build/pins

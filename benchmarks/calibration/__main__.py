@@ -56,4 +56,9 @@ def _code_hash() -> str:
 
 
 if __name__ == "__main__":
-    main()
+    if sys.argv[1:2] == ["doubts"]:
+        from benchmarks.calibration import doubts
+
+        doubts.main(sys.argv[2:])
+    else:
+        main()

@@ -1,0 +1,98 @@
+"""How often a leak in a real table is stopped, and how often a plain table is doubted."""
+
+import argparse
+from collections.abc import Sequence
+from pathlib import Path
+
+from joblib import Parallel, delayed
+from tabulate import tabulate
+
+from audit.text import listing
+from benchmarks.calibration.doubt_trials import Trial, trials
+from benchmarks.calibration.planted_leaks import LEAKS
+from benchmarks.calibration.rates import Rate
+from benchmarks.calibration.real_tables import TUNING, UNSEEN, RealTable, wheel
+
+_START, _END = "<!-- figures -->", "<!-- end of figures -->"
+_PAGE = Path(__file__).parents[2] / "docs" / "leaks.md"
+LEAST_GAIN = 0.05
+STOPPED, DOUBTED = 0.9, 0.1
+"""The targets."""
+_PASSES = ("reproduced", "lucky")
+
+
+def main(arguments: Sequence[str]) -> None:
+    """The figures of the unseen tables go into docs/leaks.md."""
+    parser = argparse.ArgumentParser("python -m benchmarks.calibration doubts", description=__doc__)
+    parser.add_argument("--tables", choices=("unseen", "tuning"), default="unseen")
+    parser.add_argument("--jobs", type=int, default=-1, help="processes; all cores by default")
+    args = parser.parse_args(arguments)
+    text = figures(study(UNSEEN if args.tables == "unseen" else TUNING, args.jobs))
+    print(text)
+    if args.tables == "unseen":
+        before, rest = _PAGE.read_text("utf-8").split(_START)
+        _PAGE.write_text(f"{before}{_START}\n\n{text}\n\n{_END}{rest.split(_END)[1]}", "utf-8")
+
+
+def study(tables: Sequence[RealTable], jobs: int) -> list[Trial]:
+    wheel()  # Once, before the workers need it.
+    return [trial for some in Parallel(jobs)(map(delayed(trials), tables)) for trial in some]
+
+
+def figures(done: Sequence[Trial]) -> str:
+    plain = [trial for trial in done if trial.leak is None]
+    leaks = [trial for trial in done if trial.leak and trial.gain >= LEAST_GAIN]
+    tables = len({trial.table for trial in plain})
+    doubted = sorted({trial.table for trial in plain if trial.verdict == "possible_leak"})
+    stopped = _stopped(leaks)
+    summary = [
+        (
+            "Leaks that add 5 points or more, and don't pass",
+            f"at least {STOPPED:.0%}",
+            Rate(stopped, len(leaks)),
+            _result(stopped >= STOPPED * len(leaks)),
+        ),
+        (
+            "Plain tables that end in `possible_leak`",
+            f"at most {DOUBTED:.0%}",
+            Rate(len(doubted), tables),
+            _result(len(doubted) <= DOUBTED * tables),
+        ),
+    ]
+    by_leak = []
+    for name in LEAKS:
+        some = [trial for trial in leaks if trial.leak == name]
+        asked = sum(trial.verdict == "possible_leak" for trial in some)
+        planted = sum(trial.leak == name for trial in done)
+        by_leak.append(
+            (name, planted, len(some), asked, _stopped(some) - asked, len(some) - _stopped(some))
+        )
+    failing = [trial for trial in plain if trial.verdict not in _PASSES]
+    parts = [
+        _table(("Rate", "Target", "Measured (95% Wilson interval)", "Result"), summary),
+        _table(
+            ("Leak", "Planted", "Adds 5 points", "`possible_leak`", "Fails otherwise", "Passes"),
+            by_leak,
+        ),
+        _table(
+            ("Plain table that does not pass", "Learner", "Verdict", "Confirmed doubts"),
+            [
+                (t.table, t.learner, f"`{t.verdict}`", listing(t.confirmed) if t.confirmed else "")
+                for t in failing
+            ],
+        ),
+    ]
+    return "\n\n".join(parts)
+
+
+def _stopped(leaks: Sequence[Trial]) -> int:
+    """A run that broke has stopped nothing."""
+    return sum(trial.verdict not in (*_PASSES, "error") for trial in leaks)
+
+
+def _result(met: bool) -> str:
+    return "met" if met else "**missed**"
+
+
+def _table(headers: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
+    return str(tabulate([list(map(str, row)) for row in rows], headers, "github"))
