@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from audit.api.gating import check_gate, run_gate
     from audit.api.instant import check_data, check_scores, compare
     from audit.api.own_model import assert_holds, check_model
-    from audit.api.rerun import check, dry_run, run, validate, write_report
+    from audit.api.rerun import check, dry_run, letter, run, validate, write_report
     from audit.engine.options import Options
     from audit.errors import DataUnavailable, InputError
     from audit.model.gate import GateResult
@@ -23,7 +23,7 @@ _NAMES_BY_MODULE = {
     "audit.api.gating": ("check_gate", "run_gate"),
     "audit.api.instant": ("check_data", "check_scores", "compare"),
     "audit.api.own_model": ("assert_holds", "check_model"),
-    "audit.api.rerun": ("check", "dry_run", "run", "validate", "write_report"),
+    "audit.api.rerun": ("check", "dry_run", "letter", "run", "validate", "write_report"),
     "audit.engine.options": ("Options",),
     "audit.errors": ("DataUnavailable", "InputError"),
     "audit.model.gate": ("GateResult",),
@@ -46,6 +46,7 @@ __all__ = [
     "draft_claims",
     "dry_run",
     "fetch",
+    "letter",
     "list_names",
     "run",
     "run_gate",

@@ -70,6 +70,12 @@ class Style:
         return text.replace("-", "−")
 
 
+def metric_label(metric: str, kind: str = "scores") -> str:
+    """With its claim's kind, since a validation score must not pass for a test score."""
+    label = METRICS[metric].label if metric in METRICS else metric
+    return f"validation {label}" if kind == "validation" else label
+
+
 def like(value: float, printed: str) -> str:
     """In the style of the printed number: a percentage beside a percentage."""
     return Style("%" in printed).value(value)

@@ -14,7 +14,6 @@ from audit.cli import app
 from audit.findings import FINDINGS
 from audit.flaws import FLAWS
 from audit.model.verdicts import VERDICTS
-from audit.report import pick
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -93,7 +92,7 @@ def test_the_readmes_findings_are_those_of_the_committed_report():
     readme = (ROOT / "README.md").read_text()
     assert len(result.papers) == 5 and not result.provenance.quick
     for paper in result.papers:
-        claim = pick.headline(paper)
+        claim = next(claim for claim in paper.claims if claim.id == paper.headline)
         score, found = claim.scores[0], "–"
         if score.interval:
             low, high = (100 * end for end in score.interval)

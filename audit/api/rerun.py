@@ -18,9 +18,11 @@ from audit.engine.runner import Cost, Runner
 from audit.engine.study import Study
 from audit.errors import InputError
 from audit.judge.paper import judge_paper
+from audit.judge.plain.account import Account
 from audit.model.result import PaperResult, Provenance, Result
 from audit.report.export import export_files
 from audit.report.files import check_report, write_reports
+from audit.report.letter import letter_to_authors
 
 Progress = Callable[[str, int, int], None]
 """Called with a paper's id, the fits that are done and those that are planned so far."""
@@ -107,6 +109,16 @@ def write_report(result: Result | PaperResult, folder: Source) -> Path:
     return write_reports(Result.of(result), Path(folder))
 
 
+def letter(paper: PaperResult) -> str:
+    """A courteous passage to the authors, of at most 300 words. This is `audit check --letter`.
+
+        print(audit.letter(audit.check("claim.yaml")))
+
+    It says what was re-run, found and assumed, and asks the weightiest of `paper.questions`.
+    """
+    return str(letter_to_authors(Account(paper)))
+
+
 @dataclass(frozen=True)
 class Request:
     """What to audit, and how."""
@@ -126,7 +138,7 @@ class Request:
         studies = sorted(self.studies(), key=lambda study: study.effort)
         ids = tuple(study.id for study in studies)
         if out:
-            check_report(out, ids if export else ())
+            check_report(out, ids, export)
         provenance = self._provenance()
         papers: list[PaperResult] = []
         exports: dict[str, str] = {}

@@ -106,7 +106,7 @@ def _note_report(out: Path | None, complete: bool) -> None:
 @_with_rerun_flags
 def run(rerun: Rerun, sources: flags.Sources = None, out: flags.Out = Path("reports")) -> None:
     """Audit papers, and write report.html, report.md and results.json."""
-    from audit.report.terminal import summary_view
+    from audit.report.paper_terminal import summary_view
 
     result = rerun.run(sources or (), out)
     show_json(result.model_dump(mode="json")) if rerun.as_json else show(summary_view(result))
@@ -119,17 +119,24 @@ def check(
     file: Annotated[str, typer.Argument(metavar="FILE", help="A claim file or a bundled paper.")],
     claim: Annotated[list[str] | None, typer.Option(metavar="ID", help="Only this claim.")] = None,
     out: flags.Out = None,
+    letter: Annotated[
+        bool, typer.Option("--letter", help="Print only a passage to send to the authors.")
+    ] = False,
 ) -> None:
     """Audit one paper. Exits 1 on not_reproduced, inconsistent or possible_leak."""
-    from audit.report.terminal import paper_view
+    from audit.report.paper_terminal import paper_view
 
     if Path(file).is_dir():
         raise InputError(f"{file} is a folder. Name one claim file, or use 'audit run'.")
+    if letter and rerun.as_json:
+        raise InputError("--letter and --json each print alone. Give one of them.")
     result = rerun.run([file], out, claim or ())
     if rerun.as_json:
         show_json(result.model_dump(mode="json"))
+    elif letter:
+        show(audit.letter(result.papers[0]))
     else:
-        show(paper_view(result.papers[0], result.provenance))
+        show(paper_view(result.papers[0]))
     if not result.complete:
         raise typer.Exit(UNFINISHED)
     raise typer.Exit(FAILED if result.papers[0].in_question else 0)

@@ -61,21 +61,23 @@ def judge_paper(study: Study) -> Plan[PaperResult]:
     findings = _once([*_settled(doubts, results), *(f for c in checks for f in c.findings)])
     headline = next((r for r in results if study.cases[r.id][0].headline), results[0])
     used = {case.reading for case in cases}
+    readings = tuple(reading for reading in study.readings if reading.id in used)
+    asked = summary.questions(cases, results, findings, ranking, readings)
     assumed = (study.assumed.get(key, ()) for key in (None, *(claim.id for claim in claims)))
     return PaperResult(
         id=study.id,
         paper=study.paper,
         sha256=study.sha256,
-        summary=summary.of_paper(headline, results, findings, ranking),
+        summary=summary.of_paper(headline, results, findings, ranking, readings),
         headline=headline.id,
         claims=tuple(results),
         best_fit=tuple(fit.flaw for fit in best_fit(ranking)),
         flaw_ranking=ranking,
         findings=findings,
         verified=_once(text for check in checks for text in check.verified),
-        readings=tuple(reading for reading in study.readings if reading.id in used),
+        readings=readings,
         assumed=_once(assumption for each in assumed for assumption in each),
-        questions=_once([*study.questions, *summary.questions(cases, results, findings, ranking)]),
+        questions=_once([*study.questions, *asked]),
         data=_once(found for source in sources for found in _data_sources(source)),
         forests=tuple(sorted(forests)),
     )

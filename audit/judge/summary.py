@@ -1,19 +1,23 @@
-"""A paper in plain words: its statements, its summary, and questions for its authors."""
+"""A paper in plain words: its summary, and the questions for its authors."""
 
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 
 from audit.engine.study import Case
+from audit.findings import FINDINGS
 from audit.flaws import FLAWS
 from audit.judge.explanations import best_fit
+from audit.judge.plain.lay import STATED, Lay, opening
+from audit.judge.plain.problems import by_gravity, by_name, gravity, problems, reading_of
+from audit.judge.plain.story import Story, rests_on
 from audit.model.result import (
     ClaimResult,
     Finding,
     FlawRanking,
-    verdict_counts,
+    ReadingNote,
 )
 from audit.model.verdicts import VERDICTS
-from audit.stats.metrics import METRICS
-from audit.text import Style, count, listing
+from audit.text import listing
 
 _NO_PROOF = "That shows how such scores could arise, not how they did."
 
@@ -23,31 +27,19 @@ def of_paper(
     claims: Sequence[ClaimResult],
     findings: Sequence[Finding],
     ranking: FlawRanking | None,
+    readings: Sequence[ReadingNote],
 ) -> str:
-    sentences = []
-    if headline.verdict:
-        sentences += [
-            f"The headline claim {VERDICTS[headline.verdict].of_a_claim}.",
-            headline.reason,
-        ]
-    if rests := next((claim.rests_on for claim in claims if claim.rests_on), None):
-        style = Style.of(rests.metric, headline.scores)
-        sentences.append(
-            f"The column that matters most is '{rests.column}': without it the "
-            f"{METRICS[rests.metric].label} goes from {style.value(rests.given)} to "
-            f"{style.value(rests.without)}."
-        )
-    sentences += _causes(headline, claims, ranking)
-    tally = verdict_counts(claims)
-    if len(claims) > 1 and tally:
-        if unjudged := sum(claim.verdict is None for claim in claims):
-            tally.append(f"{unjudged} checked without a re-run")
-        sentences.append(f"Of {len(claims)} claims: {', '.join(tally)}.")
-    if impossible := sum(claim.arithmetic == "inconsistent" for claim in claims):
-        sentences.append(f"In {count(impossible, 'claim')} the printed numbers don't fit together.")
-    if findings:
-        sentences.append(f"The data and settings have {count(len(findings), 'finding')}.")
-    return " ".join(sentences) or headline.reason
+    lay = Lay(readings)
+    stories = [Story(claim, lay, claim is headline) for claim in claims]
+    verdict = headline.verdict and f"The headline claim {VERDICTS[headline.verdict].of_a_claim}."
+    sentences = [
+        verdict,
+        next(story for story in stories if story.is_headline).in_words(),
+        *_causes(headline, claims, ranking),
+        by_name(problems(stories, findings, lay)),
+        rests_on(stories),
+    ]
+    return " ".join(filter(None, sentences))
 
 
 def _causes(
@@ -77,14 +69,57 @@ def questions(
     claims: Sequence[ClaimResult],
     findings: Sequence[Finding],
     ranking: FlawRanking | None,
-) -> Iterator[str]:
+    readings: Sequence[ReadingNote],
+) -> list[str]:
+    """The weightiest first, since a letter has room for only a few. Each stands alone."""
+    lay = Lay(readings)
+    unsettled = [alike for alike in by_gravity(findings, claims) if gravity(alike[0]) != "settled"]
+
+    def on_findings(*gravities: str) -> Iterator[list[str]]:
+        for alike in unsettled:
+            if gravity(alike[0]) in gravities:
+                yield [_on_a_finding(finding, claims, lay) for finding in alike if finding.question]
+
+    def on_arithmetic(conflicting: bool) -> list[str]:
+        details = (claim.arithmetic_detail for claim in claims if claim.arithmetic_detail)
+        chosen = (each for each in details if (each.arithmetic == "inconsistent") == conflicting)
+        return [question for each in chosen for question in each.questions]
+
+    topics = [
+        *on_findings("confirmed", "grave"),
+        on_arithmetic(conflicting=True),
+        list(_on_flaws(claims, ranking)),
+        list(_on_what_is_missing(cases, claims)),
+        on_arithmetic(conflicting=False),
+        *on_findings("serious"),
+    ]
+    # One question on every topic comes before a second on any.
+    asked = [question for each in zip_longest(*topics) for question in each if question]
+    asked += [question for each in on_findings("minor") for question in each]
+    asked = list(dict.fromkeys(asked))
+    return [q for q in asked if not any(other.endswith(q) for other in asked if other != q)]
+
+
+def _on_a_finding(finding: Finding, claims: Sequence[ClaimResult], lay: Lay) -> str:
+    """With what was found, unless the question is about a claim and names its place itself."""
+    if finding.claim and finding.question != FINDINGS[finding.code].question:
+        return finding.question or ""
+    under = lay.under(reading_of(finding, claims))
+    file = "" if under == STATED else f"In the file '{finding.data}': "
+    return f"{file}{opening(finding.message)} {finding.question}"
+
+
+def _on_what_is_missing(cases: Sequence[Case], claims: Sequence[ClaimResult]) -> Iterator[str]:
     scored = [case for case in cases if case.claim.kind == "scores"]
     if any(case.source.protocol.split == "unstated" for case in scored):
         yield "How were the rows divided into training and test sets, and how large was each?"
     if any(case.source.data.private for case in cases):
         yield "Could the data, or the test-set predictions, be shared in confidence for a re-run?"
-    for claim in claims:
-        yield from claim.arithmetic_detail.questions if claim.arithmetic_detail else ()
+    if any(claim.verdict in ("not_reproduced", "depends_on_reading") for claim in claims):
+        yield "Could you share the code or the test-set predictions? We may have misread the paper."
+
+
+def _on_flaws(claims: Sequence[ClaimResult], ranking: FlawRanking | None) -> Iterator[str]:
     named = best_fit(ranking)
     yield from (fit.question for fit in named)
     for claim in claims:
@@ -92,8 +127,3 @@ def questions(
             yield from (e.question for e in claim.trials_where_refuted if e.reaches)
         if claim.verdict in ("lucky", "unlikely") and claim.kind == "scores":
             yield FLAWS["best_of_seeds"].question
-    yield from (
-        f.question for f in findings if f.question and f.state not in ("harmless", "cleared")
-    )
-    if any(claim.verdict in ("not_reproduced", "depends_on_reading") for claim in claims):
-        yield "Could you share the code or the test-set predictions? We may have misread you."

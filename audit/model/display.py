@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from tabulate import tabulate
 
-from audit.stats.metrics import METRICS
-from audit.text import Style
+from audit.model.verdicts import badges
+from audit.text import Style, metric_label
 
 if TYPE_CHECKING:
     from audit.model.result import PaperResult
@@ -30,10 +30,10 @@ def as_html(paper: "PaperResult") -> str:
 
 def _rows(paper: "PaperResult") -> Iterator[tuple[str, ...]]:
     for claim in paper.claims:
-        verdict = claim.verdict or claim.arithmetic
+        verdict = ", ".join(badge.label for badge in badges(claim))
         for score in claim.scores:
             estimate = Style.of(score.metric, [score]).estimate(score)
-            yield claim.id, METRICS[score.metric].label, score.printed, estimate, verdict
+            yield claim.id, metric_label(score.metric, claim.kind), score.printed, estimate, verdict
         if not claim.scores:
             yield claim.id, "", "", "", verdict
 

@@ -3,8 +3,6 @@
 Scores are fractions. A value that doesn't exist is null, never NaN.
 """
 
-from collections import Counter
-from collections.abc import Iterable
 from typing import Any, ClassVar, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator, model_validator
@@ -14,7 +12,7 @@ from audit.model.base import Assumption
 from audit.model.claim import Kind, Matrix
 from audit.model.migrations import upgraded
 from audit.model.paper import Citation
-from audit.model.verdicts import VERDICTS, Verdict
+from audit.model.verdicts import Verdict
 
 Arithmetic = Literal["consistent", "inconsistent", "not_checked"]
 Interval = tuple[float, float]
@@ -295,12 +293,6 @@ class ClaimResult(Record):
         """A lucky result needs no flaw to explain it, so summaries name none for it."""
         refuted = {r.reading for r in self.readings if r.verdict == "not_reproduced"}
         return [found for found in self.explanations if found.reading in refuted]
-
-
-def verdict_counts(claims: Iterable[ClaimResult]) -> list[str]:
-    """Such as ['3 reproduced', '1 lucky'], best first. Claims with no verdict are left out."""
-    counts = Counter(claim.verdict for claim in claims)
-    return [f"{counts[v]} {words.counted}" for v, words in VERDICTS.items() if counts[v]]
 
 
 class ReadingNote(Record):

@@ -1,7 +1,10 @@
 """Every verdict, with its rank and its words."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:
+    from audit.model.result import ClaimResult
 
 Verdict = Literal[
     "reproduced", "lucky", "unlikely", "inconclusive", "depends_on_reading",
@@ -31,37 +34,33 @@ class VerdictWords(Badge):
 VERDICTS: dict[Verdict, VerdictWords] = {
     "reproduced": VerdictWords(
         "✓", "Reproduced", "good",
-        "The re-run comes within the margin of the printed value, or does better.",
+        "The re-run comes close to the claim, or does better.",
         of_a_claim="reproduces", counted="reproduced",
     ),
     "lucky": VerdictWords(
-        "≈", "Lucky", "fair",
-        "The printed value is better than the re-run's average, but a sound run of the same "
-        "design could print it by chance. This is not an accusation: small test sets vary.",
+        "≈", "Within chance", "fair",
+        "The claim is better than the re-run, but a sound run could print it by chance.",
         of_a_claim="is better than the re-run, but within the reach of chance",
-        counted="lucky",
+        counted="within chance",
     ),
     "unlikely": VerdictWords(
         "△", "Unlikely", "fair",
-        "A sound run of the same design would seldom print this value, but not so seldom that "
-        "chance can be ruled out. This is not an accusation.",
+        "A sound run would seldom print this, but chance is not ruled out. It is no accusation.",
         of_a_claim="is better than a sound run would usually print", counted="unlikely",
     ),
     "inconclusive": VerdictWords(
         "?", "Inconclusive", "open",
-        "The data can't tell the claim from its rivals, or there were too few runs to decide.",
+        "The data can neither confirm nor refute the claim.",
         of_a_claim="can't be decided on this data", counted="inconclusive",
     ),
     "depends_on_reading": VerdictWords(
-        "±", "Depends on reading", "fair",
-        "The paper can be read in several ways, and the claim falls short under some but not "
-        "all. The authors can say which they meant.",
+        "±", "Depends on the reading", "fair",
+        "The paper can be read in several ways, and the claim falls short under only some.",
         of_a_claim="depends on how the paper is read", counted="depending on the reading",
     ),
     "possible_leak": VerdictWords(
         "⚠", "Possible leak", "bad",
-        "The claim holds only with something in the data that may give the answer away. "
-        "Someone who knows the data has to say whether it does.",
+        "The claim holds only with something in the data that may give the answer away.",
         of_a_claim="holds only if something in the data is no leak",
         counted="with a possible leak",
     ),
@@ -72,8 +71,8 @@ VERDICTS: dict[Verdict, VerdictWords] = {
     ),
     "not_reproduced": VerdictWords(
         "✗", "Not reproduced", "bad",
-        "Under every reading tried, the re-run falls short by more than chance and the margin "
-        "allow, or reverses the ranking. That shows a gap, not its cause.",
+        "Even at its kindest, the re-run falls short by more than chance allows. That shows a "
+        "gap, not its cause.",
         of_a_claim="does not reproduce", counted="not reproduced",
     ),
     "error": VerdictWords(
@@ -83,6 +82,27 @@ VERDICTS: dict[Verdict, VerdictWords] = {
     ),
 }  # fmt: skip
 """Best first."""
+
+PASSES: tuple[Verdict, ...] = ("reproduced", "lucky")
+FALLS_SHORT: tuple[Verdict, ...] = ("unlikely", "not_reproduced")
+
+_INCONSISTENT = Badge(
+    "≠", "Inconsistent", "bad",
+    "The printed numbers can't all hold together. A slip in typing is enough to cause that.",
+)  # fmt: skip
+_WITHOUT_A_RERUN = {
+    True: Badge("✓", "Checks out", "good", "No re-run was needed, and no fault was found."),
+    False: Badge("≠", "Mismatch", "fair", "It doesn't match the data, or the library it names."),
+    None: Badge("○", "Not checked", "open", "There was nothing to check it against."),
+}
+
+
+def badges(claim: "ClaimResult") -> tuple[Badge, ...]:
+    """The verdict, and the arithmetic where it fails."""
+    verdict = (VERDICTS[claim.verdict],) if claim.verdict else ()
+    if claim.arithmetic == "inconsistent":
+        return (*verdict, _INCONSISTENT)
+    return verdict or (_WITHOUT_A_RERUN[claim.holds],)
 
 
 def rank(verdict: Verdict) -> int:

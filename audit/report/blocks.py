@@ -1,6 +1,6 @@
 """A report as a tree of blocks. Text in it is raw: each renderer escapes it for its own format."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -23,9 +23,7 @@ class Link:
 
 Span = str | Styled | Link | Badge
 Line = Span | tuple[Span, ...]
-
-_LONG_TABLE = 10
-_SHORT_CELL = 24
+TableRole = Literal["figures", "overview", "claims"]
 
 
 def strong(text: str) -> Span:
@@ -43,40 +41,26 @@ def spans(line: Line) -> list[Span]:
 @dataclass(frozen=True)
 class Paragraph:
     line: Line
-    role: Literal["body", "lede", "note", "notice"] = "body"
+    role: Literal["body", "lede", "note", "notice", "links"] = "body"
 
 
 @dataclass(frozen=True)
 class Items:
     lines: Sequence[Line]
-    role: Literal["bullets", "terms", "questions"] = "bullets"
+    role: Literal["bullets", "terms", "numbered"] = "bullets"
 
 
 @dataclass(frozen=True)
 class Table:
     columns: Sequence[str]
     rows: Sequence[Sequence[Line]]
-    plot: RangePlot | None = None
-    """One strip for each row, drawn from the numbers in that row."""
-
-    @property
-    def terse(self) -> bool:
-        """Every cell is a word or a number, so the table needs little room."""
-        cells = (cell for row in self.rows for cell in row)
-        return not self.plot and all(isinstance(c, str) and len(c) <= _SHORT_CELL for c in cells)
+    role: TableRole = "figures"
+    """On a phone, figures scroll sideways, and each row of the others becomes a card."""
 
 
 @dataclass(frozen=True)
-class Figures:
+class Curves:
     plots: Sequence[CurvePlot]
-
-
-@dataclass(frozen=True)
-class Fold:
-    summary: str
-    blocks: Sequence["Block"]
-    state: Literal["open", "closed", "minor"] = "closed"
-    """Printing opens a closed fold, and leaves a minor one as it is."""
 
 
 @dataclass(frozen=True)
@@ -86,10 +70,10 @@ class Section:
     title: str
     blocks: Sequence["Block"]
     anchor: str = ""
-    role: Literal["plain", "paper", "claim"] = "plain"
+    role: Literal["plain", "page", "evidence", "letter", "claim"] = "plain"
 
 
-Block = Paragraph | Items | Table | Figures | Fold | Section
+Block = Paragraph | Items | Table | RangePlot | Curves | Section
 
 
 def section(title: str, blocks: Sequence[Block]) -> list[Block]:
@@ -97,17 +81,23 @@ def section(title: str, blocks: Sequence[Block]) -> list[Block]:
     return [Section(title, blocks)] if blocks else []
 
 
-def fold(summary: str, blocks: Sequence[Block]) -> list[Block]:
-    return [Fold(summary, blocks)] if blocks else []
-
-
-def items(lines: Sequence[Line]) -> list[Block]:
+def items(lines: Iterable[Line]) -> list[Block]:
     filled = [line for line in lines if spans(line)]
     return [Items(filled)] if filled else []
 
 
-def titled(title: str, table: Table) -> list[Block]:
-    """A long table folds away behind its title."""
-    if len(table.rows) > _LONG_TABLE:
-        return [Fold(f"{title} ({len(table.rows)} rows)", [table])]
-    return [Paragraph(strong(title)), table] if table.rows else []
+def table(
+    columns: Sequence[str],
+    rows: Sequence[Sequence[Line]],
+    role: TableRole = "figures",
+) -> list[Block]:
+    """Without the columns that are empty in every row, and nothing if there is no row."""
+    kept = [i for i in range(len(columns)) if any(spans(row[i]) for row in rows)]
+    cells = [[row[i] for i in kept] for row in rows]
+    return [Table([columns[i] for i in kept], cells, role)] if rows else []
+
+
+def anchors(blocks: Iterable[Block]) -> Iterator[str]:
+    for block in blocks:
+        if isinstance(block, Section):
+            yield from filter(None, (block.anchor, *anchors(block.blocks)))

@@ -2,8 +2,6 @@
 
 import re
 
-from markupsafe import escape
-
 # Control characters, those that reorder what is displayed, and those that XML forbids.
 _UNSAFE = re.compile(
     r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
@@ -46,11 +44,6 @@ def markdown(text: str) -> str:
     """For running text, a heading or a table cell. Only what would be syntax is escaped."""
     escaped = _LIST_NUMBER.sub(r"\1\\\2", _MARKDOWN_SYNTAX.sub(r"\\\g<0>", line(text)))
     return _AUTOMATIC_LINK.sub(rf"\g<0>{_WORD_JOINER}", escaped)
-
-
-def markdown_in_tag(text: str) -> str:
-    """For the inside of an HTML block in Markdown, where backslashes escape nothing."""
-    return _AUTOMATIC_LINK.sub(rf"\g<0>{_WORD_JOINER}", str(escape(line(text))))
 
 
 def markdown_code(text: str) -> str:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,19 +10,20 @@ from pydantic import ValidationError
 
 from audit.errors import InputError
 from audit.model.result import Result
-from audit.report.content.overview import report
+from audit.report.content.document import document
+from audit.report.content.places import paper_file, slugs
 from audit.report.export import EXPORT_HEADER, export_names
 from audit.report.html import html_report
-from audit.report.markdown import FIGURES, figure_path, markdown_report
+from audit.report.markdown import FIGURES, OVERVIEW, PAPER_MARK, figure_path, markdown_report
 from audit.report.writer import RECORD, File, Folder, head
 
 RESULTS = "results.json"
-REPORTS = ("report.md", "report.html", RESULTS)
+REPORTS = (OVERVIEW, "report.html", RESULTS)
 UNFINISHED = "unfinished"
 """The folder, inside a complete report's, of a later report that is not complete."""
 
 _OPENINGS = {
-    ".md": r"# Which claims reproduce\?\n\nAn audit of ",
+    ".md": r"# Which claims reproduce\?\n\nAn audit of |" + re.escape(PAPER_MARK),
     ".html": r"<!doctype html>.*<title>Audit report: ",
     ".csv": re.escape(EXPORT_HEADER),
 }
@@ -37,23 +38,19 @@ def report_folder(out: Path, complete: bool) -> Path:
     return out / UNFINISHED if last and last.complete else out
 
 
-def check_report(out: Path, exported: Iterable[str] = ()) -> None:
-    """Refuse, before the first fit, a folder that the run could not write to.
-
-    `exported` are the ids of the papers whose predictions will be written.
-    """
+def check_report(out: Path, papers: Sequence[str] = (), export: bool = False) -> None:
+    """Refuse, before the first fit, a folder that a run of these papers could not write to."""
     # The figures have no names yet, but their folder can be checked.
-    names = [*REPORTS, f"{FIGURES}/any.svg", *(n for p in exported for n in export_names(p))]
+    names = [*REPORTS, f"{FIGURES}/any.svg", *_named_after(papers, export)]
     for folder in {out, report_folder(out, complete=False)}:
         Folder(folder, _is_report_file).check(names)
 
 
 def write_reports(result: Result, out: Path, exports: Mapping[str, str] | None = None) -> Path:
     """The three reports, with their figures and any exports. Returns the folder they went to."""
-    content = report(result)
-    markdown, figures = markdown_report(content)
-    texts = (markdown, html_report(content), results_json(result))
-    files = {**figures, **(exports or {}), **dict(zip(REPORTS, texts, strict=True))}
+    content = document(result)
+    files = {**(exports or {}), **markdown_report(content)}
+    files |= {"report.html": html_report(content), RESULTS: results_json(result)}
     folder = report_folder(out, result.complete)
     Folder(folder, _is_report_file).write(files, _unrecorded(folder))
     if result.complete:
@@ -89,12 +86,17 @@ def _is_report_file(path: Path) -> bool:
 
 
 def _unrecorded(folder: Path) -> list[str]:
-    """The figures and exports of a report that has no record."""
+    """The papers' files, figures and exports of a report that has no record."""
     last = None if (folder / RECORD).exists() else _saved(folder / RESULTS)
     if last is None:
         return []
     figures = [f"{FIGURES}/{path.name}" for path in (folder / FIGURES).glob("plot-*.svg")]
-    return [*figures, *(name for paper in last.papers for name in export_names(paper.id))]
+    return [*figures, *_named_after([paper.id for paper in last.papers], export=True)]
+
+
+def _named_after(papers: Sequence[str], export: bool) -> list[str]:
+    exports = (name for paper in papers if export for name in export_names(paper))
+    return [*map(paper_file, slugs(papers)), *exports]
 
 
 def _saved(path: Path) -> Result | None:

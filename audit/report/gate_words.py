@@ -6,7 +6,7 @@ from typing import Literal
 from audit.model.gate import GateEntry, GateFinding, GateResult
 from audit.model.result import Score
 from audit.report import wording
-from audit.text import Style, capital, count
+from audit.text import Style, capital, count, metric_label
 
 
 def headline(gate: GateResult) -> str:
@@ -81,4 +81,6 @@ def left_out_by_paper(entries: Iterable[GateEntry]) -> list[str]:
 def _beside(entry: GateEntry, score: Score) -> str:
     found = Style.of(score.metric, (score,)).estimate(score)
     estimate = "no estimate" if score.estimate is None else f"re-run {found}"
-    return f"{capital(wording.score_label(entry, score))}: printed {score.printed}, {estimate}."
+    return (
+        f"{capital(metric_label(score.metric, entry.kind))}: printed {score.printed}, {estimate}."
+    )

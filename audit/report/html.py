@@ -7,7 +7,9 @@ from markupsafe import Markup
 
 from audit.model.verdicts import Badge
 from audit.report import escaping
-from audit.report.blocks import Line, Link, Section, Span, Styled, spans
+from audit.report.blocks import Line, Link, Paragraph, Section, Span, Styled, spans
+from audit.report.content.document import TITLE, TOP, Document
+from audit.report.content.places import METHODS
 from audit.report.templating import TEMPLATES
 
 _TAGS = {"strong": "strong", "aside": "small", "code": "code"}
@@ -15,8 +17,20 @@ _LONGEST_NUMBER = 22
 """A table keeps text of up to this length on one line, so that no interval is split."""
 
 
-def html_report(report: Section) -> str:
-    return TEMPLATES.get_template("report.html.j2").render(report=report, inline=_inline)
+def html_report(report: Document) -> str:
+    """The overview, then every paper's page, and only then the letters and the evidence."""
+    top = Paragraph(Link("Back to the overview", TOP), "links")
+    pages, appendices = [], []
+    for paper in report.papers:
+        page, evidence = paper.places.part("page"), paper.places.part("evidence")
+        blocks = [*paper.verdict, *paper.summary, paper.claims, top]
+        pages.append(Section(paper.title, blocks, page, "page"))
+        links = Paragraph((Link("This paper's page", page), Link("Methods", METHODS)), "links")
+        parts = [links, *paper.letter, Section("Evidence", paper.evidence, evidence)]
+        appendices.append(Section(paper.title, parts, role="evidence"))
+    blocks = [*report.overview, *pages, *appendices, report.methods]
+    template = TEMPLATES.get_template("report.html.j2")
+    return template.render(title=TITLE, top=TOP, report=blocks, inline=_inline)
 
 
 @lru_cache(maxsize=20_000)

@@ -1,20 +1,16 @@
-"""GitHub-flavoured Markdown: the report, the README's table and the gate's step summary."""
+"""GitHub-flavoured Markdown: the report's files and the gate's step summary."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
-from functools import lru_cache
+from collections.abc import Iterable, Mapping, Sequence
 from hashlib import sha256
 
 from tabulate import DataRow, TableFormat, tabulate
 
 from audit.model.gate import GateEntry, GateFinding, GateResult
-from audit.model.result import Result
 from audit.model.verdicts import Badge
 from audit.report import escaping, gate_words, wording
 from audit.report.blocks import (
     Block,
-    Figures,
-    Fold,
+    Curves,
     Items,
     Line,
     Link,
@@ -23,16 +19,20 @@ from audit.report.blocks import (
     Span,
     Styled,
     Table,
+    anchors,
     aside,
-    fold,
     spans,
     strong,
 )
-from audit.report.content.overview import headlines, notices
+from audit.report.content.document import TITLE, Document
+from audit.report.content.places import paper_file
 from audit.report.plots import CurvePlot, RangePlot
 from audit.report.templating import TEMPLATES
 from audit.text import count
 
+OVERVIEW = "report.md"
+PAPER_MARK = "<!-- audit: one paper's claims, letter and evidence -->"
+"""How a paper's own file begins."""
 FIGURES = "figures"
 
 _ROW = DataRow("| ", " | ", " |")
@@ -48,21 +48,30 @@ _UNPADDED = TableFormat(
 )
 
 
-def markdown_report(report: Section) -> tuple[str, dict[str, str]]:
-    """The text, and the SVG of each figure by its path beside it."""
-    writer = _Writer()
-    return writer.document([report]), writer.figures
+def markdown_report(report: Document) -> dict[str, str]:
+    """By file name: the overview with each paper's summary, a file for each paper, the figures."""
+    pages: list[Block] = []
+    files: dict[str, Section] = {}
+    for paper in report.papers:
+        page = paper.places.part("page")
+        pages.append(Section(paper.title, [*paper.verdict, *paper.summary], page))
+        back = Paragraph(Link("The summary of this paper", page))
+        evidence = Section("Evidence", paper.evidence, paper.places.part("evidence"))
+        parts = [*paper.verdict, back, paper.claims, *paper.letter, evidence, paper.methods]
+        files[paper_file(paper.places.slug)] = Section(paper.title, parts)
+    files[OVERVIEW] = Section(TITLE, [*report.overview, *pages])
+    homes = {anchor: name for name, content in files.items() for anchor in anchors([content])}
+    written: dict[str, str] = {}
+    for name, content in files.items():
+        writer = _Writer({anchor: home for anchor, home in homes.items() if home != name})
+        text = writer.document([content])
+        written |= {**writer.figures, name: text if name == OVERVIEW else f"{PAPER_MARK}\n{text}"}
+    return written
 
 
 def figure_path(svg: str) -> str:
     """Named by its content, so that a new run never alters a figure that the last report shows."""
     return f"{FIGURES}/plot-{sha256(svg.encode()).hexdigest()[:12]}.svg"
-
-
-def headline_table(result: Result) -> str:
-    """One row for each paper, with no link or figure, so that it can stand in any file."""
-    table = replace(headlines(result, linked=False), plot=None)
-    return _Writer().document([table, *notices(result)])
 
 
 def step_summary(gate: GateResult) -> str:
@@ -75,9 +84,14 @@ def step_summary(gate: GateResult) -> str:
         blocks.append(Paragraph((strong("Provisional."), wording.PROVISIONAL), "notice"))
     blocks += _gate_table(notable)
     blocks += _findings_table(gate.findings)
+    text = _Writer({}).document([Section(gate_words.headline(gate), blocks)], level=2)
+    if not rest:
+        return text
     state = "unchanged" if gate.against_baseline else "without a failure"
-    blocks += fold(f"{count(len(rest), 'claim')} {state}", _gate_table(rest))
-    return _Writer().document([Section(gate_words.headline(gate), blocks)], level=2)
+    summary = f"<summary>{count(len(rest), 'claim')} {state}</summary>"
+    return (
+        f"{text}\n<details>\n{summary}\n\n{_Writer({}).document(_gate_table(rest))}\n</details>\n"
+    )
 
 
 def _gate_table(entries: Sequence[GateEntry]) -> list[Block]:
@@ -104,39 +118,37 @@ def _findings_table(findings: Sequence[GateFinding]) -> list[Block]:
 
 
 class _Writer:
-    def __init__(self) -> None:
+    def __init__(self, elsewhere: Mapping[str, str]) -> None:
+        """`elsewhere` gives the file of each anchor that is not in this one."""
+        self._elsewhere = elsewhere
         self.figures: dict[str, str] = {}
 
     def document(self, blocks: Iterable[Block], level: int = 1) -> str:
-        return self._blocks(blocks, level, plots=True) + "\n"
+        return self._blocks(blocks, level) + "\n"
 
-    def _blocks(self, blocks: Iterable[Block], level: int, plots: bool) -> str:
-        return "\n\n".join(filter(None, (self._block(block, level, plots) for block in blocks)))
+    def _blocks(self, blocks: Iterable[Block], level: int) -> str:
+        return "\n\n".join(filter(None, (self._block(block, level) for block in blocks)))
 
-    def _block(self, block: Block, level: int, plots: bool) -> str:
+    def _block(self, block: Block, level: int) -> str:
         match block:
+            case Paragraph(line, "links"):
+                return " · ".join(map(self._span, spans(line)))
             case Paragraph(line, role):
-                return f"> {_line(line)}" if role == "notice" else _line(line)
-            case Items(lines, "questions"):
-                return "\n".join(f"{i}. {_line(line)}" for i, line in enumerate(lines, 1))
+                return f"> {self._line(line)}" if role == "notice" else self._line(line)
+            case Items(lines, "numbered"):
+                return "\n".join(f"{i}. {self._line(line)}" for i, line in enumerate(lines, 1))
             case Items(lines):
-                return "\n".join(f"- {_line(line)}" for line in lines)
-            case Table(columns, rows, plot):
-                table = _table(columns, rows)
-                return f"{table}\n\n{self._figure(plot)}" if plot and plots else table
-            case Figures(curves):
-                return " ".join(map(self._figure, curves))
-            case Fold(summary, blocks, state):
-                is_open = state == "open"
-                # A table's plot repeats its numbers; in a closed fold it isn't worth a file.
-                inside = self._blocks(blocks, level, plots and is_open)
-                opening = "<details open>" if is_open else "<details>"
-                title = f"<summary>{escaping.markdown_in_tag(summary)}</summary>"
-                return f"{opening}\n{title}\n\n{inside}\n\n</details>"
+                return "\n".join(f"- {self._line(line)}" for line in lines)
+            case Table(columns, rows):
+                return self._table(columns, rows)
+            case RangePlot():
+                return self._figure(block)
+            case Curves(plots):
+                return " ".join(map(self._figure, plots))
             case Section(title, blocks, anchor):
                 target = f'<a name="{anchor}"></a>' if anchor else ""
                 heading = f"{'#' * level} {target}{escaping.markdown(title)}"
-                return f"{heading}\n\n{self._blocks(blocks, level + 1, plots)}"
+                return f"{heading}\n\n{self._blocks(blocks, level + 1)}"
 
     def _figure(self, plot: RangePlot | CurvePlot) -> str:
         svg = TEMPLATES.get_template("figure.svg.j2").render(plot=plot)
@@ -144,41 +156,37 @@ class _Writer:
         self.figures[path] = svg
         return f"![{escaping.markdown(plot.title)}]({path})"
 
+    def _table(self, columns: Sequence[str], rows: Sequence[Sequence[Line]]) -> str:
+        """Unpadded: padding would swell a file, and GitHub renders only so much of one."""
+        cells = [[self._line(cell) for cell in row] for row in rows]
+        headers = [escaping.markdown(column) for column in columns]
+        return str(tabulate(cells, headers, _UNPADDED, disable_numparse=True, stralign=None))
 
-def _table(columns: Sequence[str], rows: Sequence[Sequence[Line]]) -> str:
-    """Unpadded: padding would swell a long report, and GitHub renders only so much of a file."""
-    cells = [[_line(cell) for cell in row] for row in rows]
-    headers = [escaping.markdown(column) for column in columns]
-    return str(tabulate(cells, headers, tablefmt=_UNPADDED, disable_numparse=True, stralign=None))
+    def _line(self, line: Line) -> str:
+        written = ""
+        previous: Span = ""
+        for span in spans(line):
+            if isinstance(span, Styled) and span.style == "aside":
+                written += "<br>" if written else ""
+            elif isinstance(previous, Badge):
+                written += ", " if isinstance(span, Badge) else ". "
+            elif written:
+                written += " "
+            written += self._span(span)
+            previous = span
+        return written
 
-
-@lru_cache(maxsize=20_000)
-def _line(line: Line) -> str:
-    written = ""
-    previous: Span = ""
-    for span in spans(line):
-        if isinstance(span, Styled) and span.style == "aside":
-            written += "<br>" if written else ""
-        elif isinstance(previous, Badge):
-            written += "<br>" if isinstance(span, Badge) else ". "
-        elif written:
-            written += " "
-        written += _span(span)
-        previous = span
-    return written
-
-
-def _span(span: Span) -> str:
-    match span:
-        case Badge(symbol, label):
-            return f"{symbol} **{label}**"
-        case Link(label, anchor):
-            return f"[{escaping.markdown(label)}](#{anchor})"
-        case Styled("strong", content):
-            return f"**{escaping.markdown(content)}**"
-        case Styled("code", content):
-            return escaping.markdown_code(content)
-        case Styled(_, content):
-            return f"<sub>{escaping.markdown(content)}</sub>"
-        case str():
-            return escaping.markdown(span)
+    def _span(self, span: Span) -> str:
+        match span:
+            case Badge(symbol, label):
+                return f"{symbol}&nbsp;**{label}**"
+            case Link(label, anchor):
+                return f"[{escaping.markdown(label)}]({self._elsewhere.get(anchor, '')}#{anchor})"
+            case Styled("strong", content):
+                return f"**{escaping.markdown(content)}**"
+            case Styled("code", content):
+                return escaping.markdown_code(content)
+            case Styled(_, content):
+                return f"<sub>{escaping.markdown(content)}</sub>"
+            case str():
+                return escaping.markdown(span)

@@ -4,88 +4,100 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 from audit.model.result import Interval
 
+UNBOUNDED = (-math.inf, math.inf)
+
 _MOST_STEPS = 5
-_SHORTEST_AXIS = 0.1
-_INSET = 7
+_SHORTEST = 0.1
+"""An axis spans at least this share of its largest value, so that no tiny gap looks vast."""
+_INSET = 5
 """The percentage of the width left free at each end, for the outer tick labels."""
 
 
 @dataclass(frozen=True)
+class Axis:
+    """Round ticks that cover the values, in any units."""
+
+    values: Sequence[float]
+    limits: Interval = UNBOUNDED
+    percent: bool = False
+
+    @cached_property
+    def ticks(self) -> list[float]:
+        low, high = min(self.values), max(self.values)
+        length = max(high - low, _SHORTEST * max(abs(low), abs(high))) or _SHORTEST
+        low = min(low, max(high - length, self.limits[0]))
+        unit = 10.0 ** math.floor(math.log10(length / _MOST_STEPS))
+        step = next(unit * n for n in (1, 2, 5, 10, 20) if length <= unit * n * _MOST_STEPS)
+        first, last = math.floor(round(low / step, 6)), math.ceil(round((low + length) / step, 6))
+        return [float(f"{n * step:.12g}") for n in range(first, last + 1)]
+
+    def share(self, value: float) -> float:
+        return (value - self.ticks[0]) / (self.ticks[-1] - self.ticks[0])
+
+    def label(self, tick: float) -> str:
+        return (f"{100 * tick:g}%" if self.percent else f"{tick:,.10g}").replace("-", "−")
+
+
+@dataclass(frozen=True)
 class Strip:
-    """One row of a range plot. With no values it is left blank."""
+    """One row of a range plot."""
 
+    mark: Literal["printed", "estimate", "flawed"]
     label: str
-    printed: float | None = None
-    estimate: float | None = None
-    interval: Interval | None = None
+    text: str
+    value: float
     chance: Interval | None = None
-    flawed: float | None = None
-
-    @property
-    def values(self) -> list[float]:
-        given = (self.printed, self.estimate, self.flawed, *self.ends)
-        return [value for value in given if value is not None]
-
-    @property
-    def ends(self) -> tuple[float, ...]:
-        return (*(self.interval or ()), *(self.chance or ()))
 
 
 @dataclass(frozen=True)
 class RangePlot:
-    """Strips on one axis. Positions are percentages, so text keeps its size on any screen."""
+    """Strips on one axis. The first one's value is ruled through the rest."""
 
     title: str
     strips: Sequence[Strip]
-    percent: bool
-    target: float | None = None
-    """A value to rule through every strip."""
+    percent: bool = False
+    limits: Interval = UNBOUNDED
 
     @cached_property
-    def ticks(self) -> list[float]:
-        values = [value for strip in self.strips for value in strip.values]
-        low, high = min(values), max(values)
-        low = min(low, max(high - _SHORTEST_AXIS, 0))
-        length = max(high - low, _SHORTEST_AXIS)
-        unit = 10.0 ** math.floor(math.log10(length / _MOST_STEPS))
-        step = next(unit * n for n in (1, 2, 5, 10) if length <= unit * n * _MOST_STEPS)
-        first, last = math.floor(round(low / step, 6)), math.ceil(round((low + length) / step, 6))
-        return [round(n * step, 6) for n in range(first, last + 1)]
+    def axis(self) -> Axis:
+        values = [value for s in self.strips for value in (s.value, *(s.chance or ()))]
+        return Axis(values, self.limits, self.percent)
 
-    @cached_property
-    def marks(self) -> list[str]:
-        """The kinds of mark that the key has to explain."""
-        kinds = ("printed", "estimate", "flawed", "chance")
-        return [kind for kind in kinds if any(getattr(s, kind) is not None for s in self.strips)]
+    @property
+    def in_words(self) -> str:
+        return f"{self.title}. " + "; ".join(f"{s.label}: {s.text}" for s in self.strips)
 
     def x(self, value: float) -> str:
-        share = (value - self.ticks[0]) / (self.ticks[-1] - self.ticks[0])
-        return f"{_INSET + share * (100 - 2 * _INSET):.1f}%"
-
-    def tick_label(self, tick: float) -> str:
-        return (f"{100 * tick:g}%" if self.percent else f"{tick:g}").replace("-", "−")
-
-
-def range_plot(
-    title: str, strips: Sequence[Strip], percent: bool, target: float | None = None
-) -> RangePlot | None:
-    return RangePlot(title, strips, percent, target) if any(s.values for s in strips) else None
+        """A percentage, so that text keeps its size on any screen."""
+        return f"{_INSET + self.axis.share(value) * (100 - 2 * _INSET):.1f}%"
 
 
 @dataclass(frozen=True)
 class CurvePlot:
-    """A curve on the unit square, with others drawn faintly behind it."""
+    """A curve, with others drawn faintly behind it."""
 
     title: str
     x_label: str
     y_label: str
     curve: Sequence[Interval]
-    others: Sequence[Sequence[Interval]]
+    others: Sequence[Sequence[Interval]] = ()
+    diagonal: str = ""
+    """What the dashed diagonal means. With one, both axes have the same scale."""
     dots: bool = False
+    covers: Sequence[float] = ()
+    """Values that both axes show, wherever the curves lie."""
 
-    @staticmethod
-    def pixels(curve: Sequence[Interval], side: int) -> list[tuple[int, int]]:
-        return list(dict.fromkeys((round(side * x), round(side * (1 - y))) for x, y in curve))
+    @cached_property
+    def axes(self) -> tuple[Axis, Axis]:
+        points = [point for curve in (self.curve, *self.others) for point in curve]
+        xs, ys = ([*values, *self.covers] for values in zip(*points, strict=True))
+        return (Axis(xs + ys), Axis(xs + ys)) if self.diagonal else (Axis(xs), Axis(ys))
+
+    def pixels(self, curve: Sequence[Interval], side: int) -> list[tuple[int, int]]:
+        across, up = self.axes
+        placed = ((side * across.share(x), side * (1 - up.share(y))) for x, y in curve)
+        return list(dict.fromkeys((round(x), round(y)) for x, y in placed))

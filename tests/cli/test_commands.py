@@ -162,3 +162,11 @@ def test_light_commands_import_nothing_heavy(words, unwanted):
     imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     names = {line.split("|")[-1].strip() for line in imported.splitlines()}
     assert "typer" in names and not names & unwanted
+
+
+def test_a_letter_is_printed_alone_and_keeps_the_exit_code(cli, tmp_path):
+    path = write_paper(tmp_path, claims=[scores(accuracy="100%")])
+    code, out, _ = cli("check", path, "--letter", *FAST)
+    assert code == 1
+    assert out.startswith("We rebuilt the paper's method") and "\n1. " in out
+    assert cli("check", path, "--letter", "--json")[0] == 2

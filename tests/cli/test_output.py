@@ -43,7 +43,7 @@ def test_any_terminal_gets_the_verdict(monkeypatch, tmp_path, encoding):
     stdout = io.TextIOWrapper(io.BytesIO(), encoding)
     assert exit_code(monkeypatch, stdout, "check", str(path), *FAST) == 0
     shown = stdout.buffer.getvalue()
-    assert b"reproduced" in shown and rb"\u03b2 \u2265 -1" in shown and b"-----" in shown
+    assert b"Reproduced" in shown and rb"\u03b2 \u2265 -1" in shown and rb"\u2013" not in shown
 
 
 @pytest.mark.filterwarnings("default")

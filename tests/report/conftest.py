@@ -1,5 +1,7 @@
 """A made-up result with every kind of content. None of its figures is a measurement."""
 
+from types import SimpleNamespace
+
 import pytest
 
 from audit.flaws import FLAWS
@@ -78,7 +80,8 @@ def _result():
         "rows": [[f"feature_{i}", f"{7 * i}%"] for i in range(13)],
     }  # fmt: skip
     sums = {
-        "arithmetic": "inconsistent", "reason": "The matrix sums to 294, not 295.",
+        "arithmetic": "inconsistent",
+        "reason": "Under the reading 'cross-validated', the matrix sums to 294, not 295.",
         "conflict": ["accuracy", "error_rate"], "nearest": {"accuracy": "88.44%"},
         "notes": ["260/294 gives 88.44%."], "questions": ["How many rows were tested?"],
     }  # fmt: skip
@@ -108,10 +111,11 @@ def _result():
             "matrix", "TP 155, FP 22, FN 12, TN 105", kind="matrix", reason=sums["reason"],
             arithmetic="inconsistent", arithmetic_detail=sums,
         ),
-        readings=[{"id": "cross-validated", "why": "Section 4 mentions ten folds."}],
+        readings=[{"id": "cross-validated", "why": "Section 4 mentions ten folds.",
+                   "title": "ten folds"}],
         assumed=[{"what": "The two models vote.", "why": "The paper doesn't say how they join."}],
         verified=["The data has 297 complete rows."], forests=["compiled"],
-        questions=["Could you say which rows formed the test set?"],
+        questions=["Could you say which rows formed the test set?", "How many rows were tested?"],
     )  # fmt: skip
     search = _paper(
         "swarm-search", "Feature selection by swarm search",
@@ -120,12 +124,17 @@ def _result():
             _reading("not_reproduced", [_score("accuracy", "over 98.38%", 0.9838, 0.781, 0.0)]),
             explanations=[_flaw("duplicates", 0.966, True), _flaw("select_on_all", 0.8, False)],
         ),
-        findings=[{"code": "duplicate_rows", "message": "723 rows are copies.", "data": "clinic"}],
+        findings=[
+            {"code": "known_copy", "message": "The rows match a known set.", "data": "clinic"},
+            {"code": "invalid_parameter", "message": "KNeighborsClassifier takes no such metric."},
+            {"code": "duplicate_rows", "message": "723 rows are copies.", "data": "clinic"},
+        ],
     )  # fmt: skip
     private = _paper(
         "private", "Tuning on a hospital's records",
         _claim(
-            "headline", "forest: accuracy 87%", verdict="untestable", reason="The data is private.",
+            "headline", "forest: accuracy 87%", verdict="untestable",
+            reason="The data is private. Supply it with --data private=FILE.",
             scores=[{"metric": "accuracy", "printed": "87%", "value": 0.87}],
             stand_in=_reading("untestable", [_score("accuracy", "87%", 0.87, 0.654)], data="other"),
         ),
@@ -137,6 +146,41 @@ def _result():
 @pytest.fixture
 def result():
     return Result.model_validate(_result())
+
+
+@pytest.fixture
+def changed():
+    """One paper of the result, with some fields of its headline claim, or its own, replaced."""
+
+    def paper(index, claim=(), **fields):
+        content = _result()
+        own = content["papers"][index]
+        claims = [{**own["claims"][0], **dict(claim)}, *own["claims"][1:]]
+        return Result.model_validate(content | {"papers": [{**own, "claims": claims, **fields}]})
+
+    return paper
+
+
+@pytest.fixture
+def made():
+    """The makers of a result's parts."""
+    return SimpleNamespace(score=_score, reading=_reading, claim=_claim, flaw=_flaw)
+
+
+@pytest.fixture
+def leaking(changed):
+    doubt = {
+        "code": "repeated_subjects", "title": "Several rows for each subject", "state": "confirmed",
+        "message": "'subject' has 40 values.", "question": "Are they people?", "data": "clinic",
+        "answers": ["groups: subject"],
+    }  # fmt: skip
+    guard = {
+        "finding": doubt, "state": "confirmed", "words": "when each person's rows stay together",
+        "metric": "accuracy", "given": 0.95, "guarded": 0.52,
+    }  # fmt: skip
+    reading = _reading("possible_leak", [_score("accuracy", "95%", 0.95, 0.95)], guards=[guard])
+    claim = _claim("headline", "forest: accuracy 95%", reading, explanations=[])
+    return changed(1, claim, findings=[doubt])
 
 
 @pytest.fixture

@@ -14,6 +14,7 @@ from audit.report import terminal
 from audit.report.files import check_report, results_json, write_reports
 from audit.report.junit import junit_xml
 from audit.report.markdown import step_summary
+from audit.report.paper_terminal import paper_view, summary_view
 
 
 def contents(folder):
@@ -27,11 +28,14 @@ def test_the_same_result_gives_the_same_bytes_whatever_was_there(result, with_te
     assert contents(tmp_path / "new" / "folder") == contents(tmp_path / "used")
 
 
-def test_the_files_are_the_three_reports_and_the_figures_shown(with_text, tmp_path):
+def test_the_files_are_the_reports_one_for_each_paper_and_the_figures_shown(with_text, tmp_path):
     write_reports(with_text("../<x>\x00\ud800"), tmp_path)
     files = contents(tmp_path)
-    figures = set(re.findall(r"\]\((figures/plot-\w+\.svg)\)", files["report.md"].decode()))
-    assert set(files) == {".audit-files", "report.html", "report.md", "results.json", *figures}
+    pages = b"".join(content for name, content in files.items() if name.endswith(".md"))
+    figures = set(re.findall(r"\]\((figures/plot-\w+\.svg)\)", pages.decode()))
+    papers = {f"report-x-{name}.md" for name in ("hybrid", "swarm-search", "private")}
+    reports = {".audit-files", "report.html", "report.md", "results.json"}
+    assert set(files) == {*reports, *papers, *figures}
     assert {ElementTree.fromstring(files[name]).tag[-3:] for name in figures} == {"svg"}
 
 
@@ -73,11 +77,11 @@ def test_a_link_stays_a_link(result, tmp_path):
 
 
 def test_a_users_files_are_all_named_and_none_is_touched(tmp_path):
-    names = ["report.md", "report.html", "results.json", "p-splits.csv"]
+    names = ["report.md", "report.html", "results.json", "report-p.md", "p-splits.csv"]
     for name in names:
         (tmp_path / name).write_text('{"ours": 1}')
     with pytest.raises(InputError) as refusal:
-        check_report(tmp_path, ["p"])
+        check_report(tmp_path, ["p"], export=True)
     assert all(name in str(refusal.value) for name in names)
     assert contents(tmp_path) == dict.fromkeys(names, b'{"ours": 1}')
 
@@ -105,8 +109,9 @@ def test_the_last_reports_files_go_with_it_and_no_others(result, with_text, tmp_
     write_reports(with_text("newer"), tmp_path)
     after = contents(tmp_path)
     assert mine <= set(after) and "hybrid-predictions.csv" not in after
-    figures = {name for name in before & set(after) if name.endswith(".svg")}
-    assert all(name in after["report.md"].decode() for name in figures)
+    assert "report-hybrid.md" in before - set(after)
+    pages = b"".join(content for name, content in after.items() if name.endswith(".md")).decode()
+    assert all(name in pages for name in before & set(after) if name.endswith(".svg"))
 
 
 def test_a_record_cannot_reach_outside_its_folder(result, tmp_path):
@@ -156,8 +161,8 @@ def test_what_was_left_out_stands_in_every_output(result, tmp_path):
     write_reports(result, tmp_path)
     texts = [(tmp_path / name).read_text("utf-8") for name in ("report.md", "report.html")]
     views = [
-        terminal.summary_view(result),
-        terminal.paper_view(result.papers[0], result.provenance),
+        summary_view(result),
+        paper_view(result.papers[0]),
     ]
     for outcome in gate(result), gate(result, result):
         texts += [junit_xml(outcome), step_summary(outcome)]

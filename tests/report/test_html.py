@@ -9,7 +9,7 @@ from html.parser import HTMLParser
 import pytest
 from markdown_it import MarkdownIt
 
-from audit.report.content.overview import report
+from audit.report.content.document import document
 from audit.report.html import html_report
 from audit.report.markdown import markdown_report
 
@@ -31,11 +31,21 @@ class Page(HTMLParser):
 
 
 def as_html(result):
-    return html_report(report(result))
+    return html_report(document(result))
 
 
 def as_markdown(result):
-    return MarkdownIt("commonmark").enable("table").render(markdown_report(report(result))[0])
+    """report.md, and then each paper's file."""
+    files = markdown_report(document(result))
+    texts = [
+        files.pop("report.md"),
+        *(text for name, text in files.items() if name.endswith(".md")),
+    ]
+    return MarkdownIt("commonmark").enable("table").render("\n".join(texts))
+
+
+def first_two_depths(result):
+    return Page(as_html(result).partition("<main")[2].partition('<section class="evidence"')[0])
 
 
 either = pytest.mark.parametrize("render", [as_html, as_markdown])
@@ -46,25 +56,79 @@ def test_every_part_of_a_result_is_shown(result, render):
     text = Page(render(result)).text
     for part in (
         "83.8% (78.8–87.8)", "72.8–92.8%", "0.885 (0.835–0.925)", "Flagged from", "95.3%",
-        "7 repeats of 5 folds", "compiled forest", "not an accusation", "The depth is not given",
-        "Another reading: cross-validated (not reproduced)", "majority: accuracy 53.9%",
-        "Section 4 mentions ten folds", "The two models vote", "260/294", "TP 155, FP 22",
-        "723 rows are copies", "Six rows have missing", "Consistent with copies of a row",
-        "+18.5 points", "90.6%", "exact 0.648", "1 of 7", "feature_12", "297 complete rows",
-        "which rows formed the test set", "How many rows were tested", "audit run --seed 0",
-        "numpy 2.4", "ab" * 32, "cd" * 32,
+        "7 repeats of 5 folds", "compiled versions", "The depth is not given", "71.2% (66.2–75.2)",
+        "majority: accuracy 53.9%", "Section 4 mentions ten folds", "The two models vote",
+        "260/294", "TP 155, FP 22", "723 rows are copies", "Six rows have missing",
+        "consistent with copies", "+18.5 points", "90.6%", "0.503 (0.648)", "1 of 7",
+        "feature_12", "297 complete rows", "which rows formed the test set", "audit run --seed 0",
+        "numpy 2.4", "ab" * 32, "cd" * 32, "McNemar", "DeLong", "The rows match a known set",
     ):  # fmt: skip
         assert part in text
 
 
-def test_the_markdown_says_all_that_the_page_says(result):
-    def words(source):
-        return set(re.findall(r"\w+", html.unescape(re.sub(r"<[^>]+>", " ", source))))
+def test_the_first_two_depths_hold_no_class_name_reading_id_or_flag(result):
+    text = first_two_depths(result).text
+    assert not re.search("KNeighborsClassifier|cross-validated|--", text)
+    assert "With ten folds, the matrix sums to 294" in text
+    assert "The nearest neighbors classifier takes no such metric." in text
 
-    page = re.sub(
-        r'<head>.*</head>|<svg.*?</svg>|<p class="key">.*?</p>', "", as_html(result), flags=re.S
-    )
-    assert words(page) == words(as_markdown(result))
+
+def test_a_page_names_its_problems_worst_first_and_leaves_minor_ones_out(result):
+    text = first_two_depths(result).text
+    assert text.index("Repeated rows. 723 rows are copies.") < text.index("A setting that")
+    assert "known set" not in text
+
+
+def test_a_page_gives_the_stated_result_beside_the_kindest(changed, made):
+    stated = made.reading("not_reproduced", [made.score(estimate=0.403, p=0.0)])
+    kindest = made.reading("reproduced", [made.score(estimate=0.88)], "cross-validated")
+    claim = made.claim("headline", "forest", kindest, stated, verdict="depends_on_reading")
+    overview, _, page = first_two_depths(changed(0, claim)).text.partition("A. Writer")
+    told = "40.3% as stated, and 88.0% with ten folds. So the claim holds under that reading, but"
+    assert told in overview and told in page
+    assert "Re-run as stated 40.3%" in page
+
+
+@either
+def test_a_score_has_one_estimate_and_its_design_mean_a_name_of_its_own(changed, made, render):
+    twin = made.flaw("duplicates", 0.966, True)
+    twin["scores"][0]["leak_free"] = 0.759
+    twin["message"] = "It gives 96.6% against 75.9%."
+    result = changed(1, {"explanations": [twin]})
+    before, _, after = Page(render(result)).text.partition("Design mean")
+    assert "78.1%" in before and "77.9%" not in before and "77.9%" in after
+    assert "75.9%" not in before + after
+
+
+def test_a_flaw_that_reaches_only_by_the_margin_says_so(changed, made):
+    near, over = (made.flaw("duplicates", flawed, True) for flawed in (0.94, 0.99))
+    assert "only by the margin" in as_html(changed(1, {"explanations": [near]}))
+    assert "only by the margin" not in as_html(changed(1, {"explanations": [over]}))
+
+
+@either
+def test_a_leak_is_shown_with_both_scores_its_question_and_its_answer(leaking, render):
+    text = Page(render(leaking)).text
+    assert "95.0%, but 52.0% when each person's rows stay together" in text
+    assert "Are they people?" in text and "groups: subject" in text
+    assert "leak-free" not in text.lower()
+
+
+def test_a_model_of_ones_own_has_no_letter(changed):
+    assert "A letter" in as_html(changed(1))
+    assert not re.search("A letter|[Ww]e rebuilt", as_html(changed(1, sha256="")))
+
+
+def test_a_score_in_the_targets_units_is_plotted_in_them(changed, made):
+    score = {
+        "metric": "rmse", "printed": "31000", "value": 31000, "estimate": 52000, "p": 0.0,
+        "interval": (48000, 56000), "chance": (45000, 60000),
+    }  # fmt: skip
+    claim = made.claim("headline", "forest", made.reading("not_reproduced", [score]))
+    source = as_html(changed(1, claim | {"explanations": []}))
+    plot = source[source.index("<figure") : source.index("</figure>")]
+    assert ">30,000<" in plot and ">60,000<" in plot
+    assert all(0 <= float(x) <= 100 for x in re.findall(r'x\d?="([-\d.]+)%"', plot))
 
 
 @either
@@ -76,12 +140,11 @@ def test_a_strangers_text_adds_no_markup(with_text, render):
 
 
 @either
-def test_quick_and_unfinished_runs_say_so_before_any_result(result, render):
+def test_quick_and_unfinished_runs_say_so_in_the_overview(result, render):
     run = result.provenance.model_copy(update={"quick": True})
     partial = result.model_copy(update={"provenance": run, "pending": ("slow-paper",)})
-    opening = Page(render(partial).partition("<table")[0]).text
-    assert "Provisional." in opening
-    assert "had not finished slow-paper" in opening
+    assert "Provisional." in render(partial).partition("<table")[0]
+    assert re.search("slow-paper.*Pending", render(partial).partition("</table>")[0], re.S)
     assert not re.search(r"provisional|\bpending", Page(render(result)).text, re.IGNORECASE)
 
 
@@ -91,50 +154,38 @@ def test_a_run_with_no_finished_paper_renders(result, render):
 
 
 @either
-def test_a_validation_score_is_called_one(result, render):
-    paper = result.papers[1]
-    claim = paper.claims[0].model_copy(update={"kind": "validation"})
-    changed = result.model_copy(update={"papers": (paper.model_copy(update={"claims": (claim,)}),)})
-    assert "validation accuracy" in render(changed).partition("</table>")[0]
+def test_a_validation_score_is_called_one(changed, render):
+    overview = render(changed(1, {"kind": "validation"})).partition("</table>")[0]
+    assert "validation accuracy" in overview
 
 
-def test_inconsistent_arithmetic_has_its_own_reason_beside_a_verdict(result):
-    paper, sums = result.papers[2], result.papers[0].claims[3].arithmetic_detail
-    claim = paper.claims[0].model_copy(
-        update={"arithmetic": "inconsistent", "arithmetic_detail": sums}
-    )
-    changed = result.model_copy(update={"papers": (paper.model_copy(update={"claims": (claim,)}),)})
-    text = Page(as_html(changed)).text
-    assert "Untestable The data is private.\n≠Inconsistent The matrix sums to 294" in text
-
-
-def test_a_stand_in_is_marked_and_never_plotted(result):
-    private = result.model_copy(update={"papers": result.papers[2:]})
-    page = Page(as_html(private))
-    before, _, after = page.text.partition("neither confirm nor refute")
-    assert "65.4%" in after
-    assert "65.4%" not in before
+def test_a_stand_in_is_marked_and_never_plotted(changed):
+    page = Page(as_html(changed(2)))
+    assert "On the stand-in: accuracy 65.4%" in page.text and "neither confirms nor" in page.text
+    assert "65.4%" not in first_two_depths(changed(2)).text
     assert "svg" not in page.tags
-    assert markdown_report(report(private))[1] == {}
 
 
-def test_the_page_runs_and_fetches_nothing_and_its_links_resolve(result):
+def test_the_page_runs_fetches_and_folds_nothing_and_links_to_every_claim(result):
     source = as_html(result)
     page = Page(source)
-    assert not {"script", "link", "img", "iframe"} & set(page.tags)
-    assert not re.search(r"url\(|@import", source)
+    assert not {"script", "link", "img", "iframe", "details"} & set(page.tags)
+    assert not re.search(r"url\(|@import|:has\(|:is\(|::details", source)
     links = {value for name, value in page.attributes if name in ("href", "src")}
-    assert links
-    assert links <= {f"#{value}" for name, value in page.attributes if name == "id"}
+    ids = [f"#{value}" for name, value in page.attributes if name == "id"]
+    assert links <= set(ids) and len(set(ids)) == len(ids)
+    assert sum(".claim." in link for link in links) == sum(len(p.claims) for p in result.papers)
 
 
 # A headless window can't be as narrow as a phone, so the page is measured in frames.
 MEASURE = """<script>onload = () => {
   const pages = [...document.querySelectorAll("iframe")].map(frame => frame.contentDocument);
-  pages.forEach(page => page.querySelectorAll("details").forEach(fold => fold.open = true));
+  const box = (page, selector) => page.querySelector(selector).getBoundingClientRect();
   document.body.textContent = JSON.stringify(pages.map(page => ({
     overflow: page.documentElement.scrollWidth - page.documentElement.clientWidth,
-    headlines: page.querySelector(".key").getBoundingClientRect().bottom,
+    overview: box(page, ".overview").bottom,
+    plot: box(page, ".ranges").bottom - box(page, ".page").top,
+    spare: page.documentElement.clientWidth - box(page, ".ranges .printed").right,
   })));
 }</script>"""
 
@@ -143,8 +194,11 @@ MEASURE = """<script>onload = () => {
 def test_in_a_browser_nothing_overflows_and_the_answer_is_on_the_first_screen(
     result, with_text, tmp_path
 ):
-    cases = [(1280, result), (320, result), (900, result), (320, with_text("x" * 120))]
-    frames = (f'<iframe width={w} srcdoc="{html.escape(as_html(r))}"></iframe>' for w, r in cases)
+    cases = [(1280, result), (320, result), (915, result), (320, with_text("x" * 120))]
+    frames = (
+        f'<iframe width={w} height=412 srcdoc="{html.escape(as_html(r))}"></iframe>'
+        for w, r in cases
+    )
     harness = tmp_path / "frames.html"
     harness.write_text(f"<meta charset=utf-8>{MEASURE}{''.join(frames)}", encoding="utf-8")
     command = [
@@ -156,4 +210,6 @@ def test_in_a_browser_nothing_overflows_and_the_answer_is_on_the_first_screen(
     dom = subprocess.run(command, capture_output=True, text=True, timeout=120, check=True).stdout
     measured = json.loads(re.search("<body>(.*)</body>", dom)[1])
     assert [page["overflow"] for page in measured] == [0] * len(cases)
-    assert measured[0]["headlines"] < 720
+    assert all(page["spare"] > 0 for page in measured)
+    assert measured[0]["overview"] < 720
+    assert measured[2]["plot"] < 412

@@ -1,30 +1,44 @@
+import re
+from pathlib import Path
+
 from markdown_it import MarkdownIt
 
 from audit.gate import gate
-from audit.report.markdown import headline_table, step_summary
+from audit.model.result import Result
+from audit.report.content.document import document
+from audit.report.markdown import markdown_report, step_summary
 
 
-def test_the_headline_table_has_a_row_for_each_paper_and_stands_alone(result):
-    _, _, *rows = headline_table(result).splitlines()
-    assert len(rows) == len(result.papers)
-    assert all(part in rows[1] for part in ("Not reproduced", "over 98.38%", "78.1%", "67.1–87.1%"))
-    assert "](" not in "".join(rows)
+def test_the_summaries_are_in_one_file_and_each_papers_claims_in_its_own(result):
+    files = markdown_report(document(result))
+    assert "723 rows are copies" in files["report.md"]
+    assert not re.search("Every claim|A letter|McNemar", files["report.md"])
+    assert re.search("Every claim.*A letter.*Evidence.*McNemar", files["report-hybrid.md"], re.S)
 
 
-def test_one_flaw_is_not_named_alone_when_others_reach_too(result):
-    paper = result.papers[1]
-    both = tuple(e.model_copy(update={"reaches": True}) for e in paper.claims[0].explanations)
-    claims = (paper.claims[0].model_copy(update={"explanations": both}),)
-    changed = result.model_copy(update={"papers": (paper.model_copy(update={"claims": claims}),)})
-    assert "or 1 other flaw" in headline_table(changed)
-    assert "other flaw" not in headline_table(result)
+def test_every_link_leads_to_a_file_and_a_place_in_it(result):
+    files = markdown_report(document(result))
+    links = [
+        (target or name, anchor)
+        for name, text in files.items()
+        for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", text)
+    ]
+    assert {name for name, _ in links} == set(files)
+    assert all(f'<a name="{anchor}">' in files[name] for name, anchor in links if anchor)
 
 
-def test_a_quick_headline_table_says_that_it_is_provisional(result):
-    quick = result.model_copy(
-        update={"provenance": result.provenance.model_copy(update={"quick": True})}
+def test_papers_whose_ids_differ_only_in_case_get_a_file_each(result):
+    papers = tuple(
+        p.model_copy(update={"id": i}) for p, i in zip(result.papers, "aAb", strict=True)
     )
-    assert "Provisional" in headline_table(quick)
+    files = markdown_report(document(result.model_copy(update={"papers": papers})))
+    assert len({name.lower() for name in files if name.startswith("report-")}) == 3
+
+
+def test_the_five_papers_take_at_most_2000_words():
+    saved = (Path(__file__).parents[2] / "reports/results.json").read_bytes()
+    text = markdown_report(document(Result.model_validate_json(saved)))["report.md"]
+    assert len(text.split()) <= 2000
 
 
 def test_the_step_summary_shows_failures_and_folds_the_rest(result):

@@ -4,7 +4,9 @@ import pytest
 from rich.console import Console
 
 from audit.gate import gate
+from audit.model.result import Result
 from audit.report import terminal
+from audit.report.paper_terminal import paper_view, summary_view
 
 
 def shown(*views, width=80):
@@ -15,50 +17,54 @@ def shown(*views, width=80):
 
 def every_view(result):
     return [
-        *(terminal.paper_view(paper, result.provenance) for paper in result.papers),
-        terminal.summary_view(result),
+        *(paper_view(paper) for paper in result.papers),
+        summary_view(result),
         terminal.arithmetic_view(result.papers[0].claims[0].arithmetic_detail),
         terminal.findings_view(result.papers[1].findings),
         terminal.gate_view(gate(result)),
     ]
 
 
-def test_at_80_columns_a_score_fits_one_line(result):
-    rows = [" ".join(row.split()) for row in shown(terminal.summary_view(result)).splitlines()]
-    assert rows[2:4] == [
-        "hybrid depends_on_reading",
-        "accuracy 88.47% 83.8% (78.8–87.8) 72.8–92.8%",
-    ]
-    assert "accuracy over 98.38% 78.1% (73.1–82.1) 67.1–87.1%" in rows
+def flowing(view):
+    return " ".join(shown(view).split())
 
 
-def test_a_summary_names_no_flaw_beside_a_reading_that_holds(result):
-    paper = result.papers[1]
-
-    def summary(verdict):
-        claims = tuple(claim.model_copy(update={"verdict": verdict}) for claim in paper.claims)
-        papers = (paper.model_copy(update={"claims": claims}),)
-        return shown(terminal.summary_view(result.model_copy(update={"papers": papers})))
-
-    assert "Consistent with" in summary("not_reproduced")
-    assert "Consistent with" not in summary("depends_on_reading")
+def test_a_summary_gives_each_paper_a_verdict_and_a_reason(result):
+    assert (
+        "swarm-search: Not reproduced The claimed accuracy is over 98.38%. The re-run gives 78.1%. "
+        "Chance does not account for the gap. Consistent with copies"
+    ) in flowing(summary_view(result))
 
 
-def test_a_paper_has_its_numbers_reason_findings_explanation_and_legend(result):
-    text = " ".join(shown(terminal.paper_view(result.papers[1], result.provenance)).split())
-    for part in (
-        "not_reproduced accuracy over 98.38% 78.1% (73.1–82.1) 67.1–87.1% On 45 test rows",
-        "Flagged from: accuracy 89.6%", "723 rows are copies", "Consistent with copies of a row",
-        "a gap, not its cause", "7 repeats of 5 folds",
-    ):  # fmt: skip
-        assert part in text
-    assert "select_on_all" not in text
+def test_a_paper_is_told_in_the_order_of_its_page(result):
+    text = flowing(paper_view(result.papers[1]))
+    parts = (
+        "Not reproduced. The claimed", "consistent with copies", "723 rows are copies",
+        "How sure we are", "less than once in 1,000", "accuracy over 98.38% 78.1% (73.1–82.1)",
+    )  # fmt: skip
+    places = [text.index(part) for part in parts]
+    assert places == sorted(places)
+    assert "selecting early" not in text
+
+
+def test_a_paper_of_ten_models_fits_40_lines(result, changed, made):
+    scores = [made.score(name, "99%", 0.99, p=0.0) for name in ("accuracy", "f1", "auroc")]
+    reading = made.reading("not_reproduced", scores)
+    models = [made.claim(f"gradient-boosting-{i}", "", reading) for i in range(9)]
+    paper = changed(1, claims=[result.papers[1].claims[0].model_dump(), *models]).papers[0]
+    lines = shown(paper_view(paper)).splitlines()
+    assert len(lines) <= 40
+    assert sum("accuracy 99%" in line and "Not reproduced" in line for line in lines) == 9
+
+
+def test_the_terminal_says_what_to_do_next(result, leaking):
+    assert "add under 'data': groups: subject" in flowing(paper_view(leaking.papers[0]))
+    assert "--data private=FILE" in flowing(paper_view(result.papers[2]))
 
 
 @pytest.mark.parametrize("width", [50, 80])
 def test_long_words_wrap_and_nothing_is_cut_off(with_text, width):
-    views = every_view(with_text("ĸ" * 90))
-    text = shown(*views, width=width)
+    text = shown(*every_view(with_text("ĸ" * 90)), width=width)
     assert max(map(len, text.splitlines())) <= width
     assert text.count("ĸ") == 90 * shown(*every_view(with_text("ĸ")), width=width).count("ĸ")
 
@@ -72,7 +78,7 @@ def test_a_strangers_text_is_no_markup_escape_or_runner_command(with_text):
 
 def test_a_quick_run_is_marked_provisional(result):
     run = result.provenance.model_copy(update={"quick": True})
-    quick = result.model_copy(update={"provenance": run})
+    quick = Result(provenance=run, papers=result.papers)
     assert shown(*every_view(quick)).count("Provisional.") == len(result.papers) + 2
     assert "Provisional" not in shown(*every_view(result))
 

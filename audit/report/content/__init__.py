@@ -1,1 +1,1 @@
-"""What the report says, as blocks. The HTML and the Markdown are both rendered from them."""
+"""What the report says, as blocks, in three depths: the overview, the pages and the evidence."""

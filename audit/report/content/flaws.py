@@ -1,120 +1,84 @@
-"""From the leak-free score, through each deliberate flaw, to the printed one."""
+"""The runs with one deliberate flaw each, and the flaws' ranking over all of a paper's scores."""
 
-from collections.abc import Sequence
-
-from audit.model.result import ClaimResult, Explanation, FlawedScore, PaperResult, Score
-from audit.report import pick, wording
-from audit.report.blocks import Block, Fold, Line, Paragraph, Table, aside, items, strong
-from audit.report.plots import Strip, range_plot
-from audit.text import Style, capital, count
-
-_COLUMNS = ("Score", "Gain (95% interval)", "Chance range", "Shuffled labels")
-_INTRODUCTION = (
-    "The method was run again with one deliberate flaw at a time, and each flaw's closest fit is "
-    "shown. A claim is consistent with a flaw that inflates it and reaches all of its scores; "
-    "that is no evidence of what the authors did. A score that stays high on shuffled labels "
-    "comes from the flaw and not from the data."
-)
+from audit.judge.plain.causes import name_of
+from audit.judge.plain.story import Story
+from audit.model.result import Explanation, FlawedScore, FlawRanking, Score
+from audit.report import wording
+from audit.report.blocks import Block, Line, Paragraph, aside, table
+from audit.stats.metrics import METRICS
+from audit.text import capital, count, listing, metric_label
 
 
-def flaw_blocks(paper: PaperResult) -> list[Block]:
-    explained = [claim for claim in pick.headline_first(paper) if claim.explanations]
-    if not explained:
+def trial_blocks(story: Story, misses: bool) -> list[Block]:
+    """Each flaw's closest trial. Without `misses`, those that miss are only named."""
+    closest: dict[str, Explanation] = {}
+    for trial in story.claim.explanations:
+        closest.setdefault(trial.flaw, trial)
+    rows = [_row(story, trial) for trial in closest.values() if misses or trial.reaches]
+    columns = (
+        "Deliberate flaw", capital(story.label), "Gain (95% interval)", "Chance range",
+        "Shuffled labels", "Gives the claim?",
+    )  # fmt: skip
+    blocks = table(columns, rows)
+    if missing := len(closest) - len(rows):
+        tried = f"{count(missing, 'other flaw' if rows else 'flaw')} tried"
+        blocks.append(Paragraph(f"{tried}, without giving this claim's scores.", "note"))
+    return blocks
+
+
+def ranking_blocks(ranking: FlawRanking | None) -> list[Block]:
+    if ranking is None:
         return []
-    first, *rest = explained
+    rows = [
+        ((capital(fit.name), aside(fit.description)), f"{fit.posterior:.2f}", f"{fit.distance:.2f}")
+        for fit in ranking.flaws
+    ]
+    outcome = " Even the likeliest lies too far from them to fit." if ranking.none_fits else ""
     return [
-        Paragraph(_INTRODUCTION),
-        Paragraph(strong(first.statement)),
-        *_explained(first),
-        *(
-            Fold(
-                wording.dotted(
-                    claim.id, wording.consistent_with(claim.explanations) or "no flaw reaches it"
-                ),
-                [Paragraph(strong(claim.statement)), *_explained(claim)],
-                "minor",
-            )
-            for claim in rest
-        ),
+        Paragraph(f"The flaws are ranked on {count(ranking.scores, 'printed score')}.{outcome}"),
+        *table(("Flaw", "Posterior probability", "Distance² for each score"), rows),
     ]
 
 
-def _explained(claim: ClaimResult) -> list[Block]:
-    score, closest = pick.leading_score(claim), pick.closest_trials(claim)
-    reaching = [
-        (strong(f"Consistent with {flaw.name}."), flaw.message, aside(_trial(flaw)))
-        for flaw in closest
-        if flaw.reaches
-    ]
-    every_score = [
-        (_name(flaw), wording.metric_label(s.metric), *_cells(s, Style.of(s.metric, claim.scores)))
-        for flaw in closest
-        for s in flaw.scores
-    ]
-    trials = [((_name(flaw), aside(_trial(flaw))), flaw.message) for flaw in claim.explanations]
-    blocks: list[Block] = [_ladder(claim, score)] if score and every_score else []
-    blocks += items(reaching) or [Paragraph("No flaw that was tried explains the whole claim.")]
-    if every_score and len(claim.scores) > 1:
-        blocks.append(
-            Fold("Every score", [Table(("Flaw", "Metric", *_COLUMNS), every_score)], "minor")
-        )
-    return [
-        *blocks,
-        Fold(f"Every trial ({len(trials)})", [Table(("Flaw", "Result"), trials)], "minor"),
-    ]
-
-
-def _ladder(claim: ClaimResult, score: Score) -> Table:
-    style = Style.of(score.metric, claim.scores)
-    metric = wording.metric_label(score.metric)
-    steps = [
-        (flaw, s)
-        for flaw in pick.closest_trials(claim)
-        for s in flaw.scores
-        if s.metric == score.metric
-    ]
-    steps.sort(key=lambda step: -abs(step[1].flawed - score.value))
-
-    start = (strong("Leak-free"), aside(wording.reading_note(claim.reading)))
-    rows: list[Sequence[Line]] = [
-        (start, "", style.value(score.estimate), "", style.range(score.chance), "")
-    ]
-    strips = [Strip("Leak-free", None, score.estimate, score.interval, score.chance)]
-    for flaw, flawed in steps:
-        outcome = wording.REACHES if flaw.reaches else wording.MISSES
-        rows.append(
-            (
-                (_name(flaw), aside(wording.reading_note(flaw.reading))),
-                outcome,
-                *_cells(flawed, style),
-            )
-        )
-        label = f"{_name(flaw)} ({outcome.label.lower()})"
-        strips.append(Strip(label, None, flawed.leak_free, None, flawed.chance, flawed.flawed))
-    rows.append((strong("Printed"), "", score.printed, "", "", ""))
-    strips.append(Strip("Printed", score.value))
-
-    title = f"From the leak-free {metric}, through each flaw, to the printed one"
-    return Table(
-        ("Protocol", "The claim", capital(metric), *_COLUMNS[1:]),
-        rows,
-        range_plot(title, strips, style.percent, score.value),
-    )
-
-
-def _cells(score: FlawedScore, style: Style) -> tuple[Line, ...]:
+def _row(story: Story, trial: Explanation) -> tuple[Line, ...]:
+    reading = wording.reading_label(trial.reading) if story.claim.readings[1:] else ""
+    how = trial.description if trial.name else ""
+    runs = trial.runs and count(trial.runs, "run")
+    name = (capital(name_of(trial)), aside(wording.dotted(how, reading, runs)))
+    score = next((s for s in trial.scores if story.score and s.metric == story.score.metric), None)
+    if score is None:
+        return name, "", "", "", "", trial.message
+    style = story.style
     return (
+        name,
         style.value(score.flawed),
         (style.difference(score.inflation), aside(style.difference_range(score.interval))),
         style.range(score.chance),
-        style.value(score.shuffled),
+        "" if score.shuffled is None else style.value(score.shuffled),
+        _outcome(trial, story.claim.scores, story.claim.kind),
     )
 
 
-def _name(flaw: Explanation) -> str:
-    return capital(flaw.name)
+def _outcome(trial: Explanation, printed: tuple[Score, ...], kind: str) -> Line:
+    """In words that agree with the chance range beside them."""
+    pairs = [(f, p) for f in trial.scores for p in printed if p.metric == f.metric]
+    outside = {metric_label(f.metric, kind): side for f, p in pairs if (side := _side(f, p))}
+    if trial.reaches:
+        only = f"for {listing(outside)}, only by the margin" if outside else ""
+        return "Yes", aside(only)
+    if not outside:
+        return "No", aside("no clear gain")
+    label, side = next(iter(outside.items()))
+    return "No", aside(f"{label} {side}")
 
 
-def _trial(flaw: Explanation) -> str:
-    runs = flaw.runs and count(flaw.runs, "run")
-    return wording.dotted(flaw.description, wording.reading_note(flaw.reading), runs)
+def _side(flawed: FlawedScore, printed: Score) -> str:
+    """Where the flaw's chance range lies, if the printed value is outside it."""
+    low, high = flawed.chance
+    if low <= printed.value <= high:
+        return ""
+    sign = METRICS[flawed.metric].sign if flawed.metric in METRICS else 1
+    if sign * (printed.value - flawed.flawed) > 0:
+        return "falls short"
+    is_bound = printed.printed.strip()[:1] not in "0123456789.-−+"
+    return "" if is_bound else "overshoots"
