@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from audit.judge.plain.account import Account
 from audit.judge.plain.lay import opening, word_count
 from audit.judge.plain.story import Story
+from audit.model.result import Guarded
 from audit.model.verdicts import FALLS_SHORT, PASSES, Verdict
 from audit.report.escaping import line
 from audit.text import capital, count, listing
@@ -71,8 +72,8 @@ def _what_was_run(account: Account) -> Iterator[str]:
     name, _, size = ran.data.partition(": ")
     how = "in repeated cross-validation " if ran.repeats and ran.folds else ""
     yield (
-        f"We rebuilt the paper's method from its description and re-ran it {how}on the {name} "
-        f"data ({size.partition(', ')[0]}), with no step learning from test rows."
+        f"We rebuilt the paper's method from its description and re-ran it {how}on "
+        f"{size.partition(', ')[0]} of the dataset '{name}', with no step learning from test rows."
     )
     if account.paper.provenance.quick:
         yield "The run was a short one, so our figures are provisional."
@@ -106,12 +107,18 @@ def _on_the_headline(story: Story) -> Iterator[str]:
             found = story.style.value(failing.score.estimate)
             yield f"{capital(failing.under)} we obtained {found}, which falls short."
         if claim.verdict == "possible_leak" and story.guards:
-            yield story.with_guard(story.guards[0])
+            yield _with_the_guard(story, story.guards[0])
         if conclusion := _ON_THE_GAP.get(str(claim.verdict)):
             yield conclusion
     else:
         yield f"We looked at this statement{where}: {story.lay(claim.statement)}."
         yield opening(story.lay(claim.reason))
+
+
+def _with_the_guard(story: Story, guard: Guarded) -> str:
+    if story.score and guard.metric == story.score.metric:
+        return f"That becomes {story.style.value(guard.guarded)} {guard.words}."
+    return story.with_guard(guard)
 
 
 def _what_was_assumed(account: Account) -> Iterator[str]:

@@ -45,7 +45,7 @@ def summary_view(result: Result) -> RenderableType:
     for account in map(Account, result.papers):
         story = account.headline
         rows.append(Text.assemble(text(account.paper.id, "bold"), ": ", _verdict(story.claim)))
-        said = filter(None, (story.in_words(), account.besides(), wording.left_out(story.claim)))
+        said = filter(None, (story.in_words(), account.besides(), story.left_out))
         rows.append(indented(Group(*map(text, said))))
     rows += [text(f"{name}: pending") for name in result.pending]
     return page(*rows, *provisional(result.provenance.quick))
@@ -53,19 +53,18 @@ def summary_view(result: Result) -> RenderableType:
 
 def _left_out(account: Account) -> Iterator[Text]:
     """The headline's, and then any that only other claims have."""
-    told = account.headline.claim.left_out
-    if told:
-        yield text(wording.left_out(account.headline.claim), "yellow")
-    others = {s.claim.left_out: s.claim for s in reversed(account.stories) if s.claim.left_out}
-    for claim in others.values():
-        if claim.left_out != told:
-            yield text(f"For {claim.id}: {wording.left_out(claim)}", "yellow")
+    said = {"": ""}
+    for story in (account.headline, *account.stories):
+        whose = "" if story.is_headline else f"For {story.claim.id}: "
+        said.setdefault(story.left_out, whose + story.left_out)
+    return (text(each, "yellow") for each in said.values() if each)
 
 
 def _problems(account: Account) -> Iterator[RenderableType]:
     for problem in account.problems:
         said = Text.assemble(text(problem.heading, "bold"), " ", text(problem.text))
-        answer = [text(wording.how_to_answer(problem.answers), "cyan")] if problem.answers else []
+        lines = [indented(text(answer, "cyan")) for answer in problem.answers]
+        answer: list[RenderableType] = [text(wording.TO_ANSWER), *lines] if lines else []
         yield hanging(Text("-"), 2, Group(said, *answer))
 
 
@@ -76,7 +75,8 @@ def _scored(account: Account) -> list[Table]:
         return []
     restated = account.restated
     longest = min(max(len(story.claim.id) for story in stories), _LONGEST_ID)
-    table = Table(box=None, pad_edge=False, padding=(0, 1 if restated else 2, 0, 0))
+    gap = 1 if restated and longest > _LONGEST_ID - 5 else 2
+    table = Table(box=None, pad_edge=False, padding=(0, gap, 0, 0))
     table.add_column("Claim", overflow="fold", width=max(longest, len("Claim")))
     numbers = ("Stated", "Kindest") if restated else ("Re-run (95%)",)
     for heading in ("Claimed", *numbers, "Verdict"):

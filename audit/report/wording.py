@@ -1,25 +1,22 @@
 """Words that the page, the Markdown and the terminal share."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from audit.model.claim import Matrix
 from audit.model.gate import GateEntry
 from audit.model.paper import AS_STATED, Citation
 from audit.model.result import ArithmeticResult, ClaimResult, Estimate, Score
 from audit.model.verdicts import Badge
-from audit.text import Style, listing, metric_label, sentence
+from audit.text import Style, metric_label, sentence
 
 PENDING = Badge("…", "Pending", "open")
 
+TO_ANSWER = "To answer, add one of these under 'data' in the claim file:"
 PROVISIONAL = "This was a quick run, and a full one may change its verdicts."
 
 
 def dotted(*parts: object) -> str:
     return " · ".join(str(part) for part in parts if part)
-
-
-def how_to_answer(answers: Sequence[str]) -> str:
-    return f"To answer, add under 'data': {listing(answers, 'or')}" if answers else ""
 
 
 def reading_label(reading: str) -> str:
@@ -46,7 +43,7 @@ def margin_note(claim: ClaimResult) -> str:
     return f"Margin {claim.margin:g}. {claim.margin_reason}" if claim.margin_reason else ""
 
 
-def left_out(claim: ClaimResult | GateEntry) -> str:
+def left_out(claim: GateEntry) -> str:
     """The rows and columns that the re-run did not use."""
     return " ".join(sentence(text.rstrip(".")) for text in claim.left_out)
 

@@ -80,13 +80,14 @@ def test_a_page_names_its_problems_worst_first_and_leaves_minor_ones_out(result)
 
 
 def test_a_page_gives_the_stated_result_beside_the_kindest(changed, made):
-    stated = made.reading("not_reproduced", [made.score(estimate=0.403, p=0.0)])
+    lost = ["6 rows were left out"]
+    stated = made.reading("not_reproduced", [made.score(estimate=0.403, p=0.0)], left_out=lost)
     kindest = made.reading("reproduced", [made.score(estimate=0.88)], "cross-validated")
     claim = made.claim("headline", "forest", kindest, stated, verdict="depends_on_reading")
     overview, _, page = first_two_depths(changed(0, claim)).text.partition("A. Writer")
     told = "40.3% as stated, and 88.0% with ten folds. So the claim holds under that reading, but"
     assert told in overview and told in page
-    assert "Re-run as stated 40.3%" in page
+    assert "Re-run as stated 40.3%" in page and "As stated, 6 rows were left out." in page
 
 
 @either

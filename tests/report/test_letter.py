@@ -12,7 +12,7 @@ from audit.report.letter import letter_to_authors
 def test_a_letter_says_what_was_run_found_and_assumed_and_numbers_its_questions(result):
     text = audit.letter(result.papers[0])
     parts = (
-        "on the clinic data (297 rows)", "reported accuracy of 88.47% (Table 2)",
+        "on 297 rows of the dataset 'clinic'", "reported accuracy of 88.47% (Table 2)",
         "we obtained 83.8% as the paper", "With ten folds we obtained 71.2%",
         "“The two models vote.”", "\n1. Could you say which rows", "\n2. How many rows",
     )  # fmt: skip
@@ -34,7 +34,7 @@ def test_a_letter_on_private_data_claims_no_re_run_and_quotes_no_stand_in(result
 
 
 def test_a_letter_on_a_doubt_gives_both_scores(leaking):
-    assert "95.0%, but 52.0% when each person's rows" in audit.letter(leaking.papers[0])
+    assert "95.0%. That becomes 52.0% when each person's rows" in audit.letter(leaking.papers[0])
 
 
 def test_questions_past_300_words_are_kept_for_the_report(changed):

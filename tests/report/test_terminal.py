@@ -58,7 +58,9 @@ def test_a_paper_of_ten_models_fits_40_lines(result, changed, made):
 
 
 def test_the_terminal_says_what_to_do_next(result, leaking):
-    assert "add under 'data': groups: subject" in flowing(paper_view(leaking.papers[0]))
+    assert "under 'data' in the claim file: groups: subject" in flowing(
+        paper_view(leaking.papers[0])
+    )
     assert "--data private=FILE" in flowing(paper_view(result.papers[2]))
 
 

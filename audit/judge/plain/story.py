@@ -89,6 +89,16 @@ class Story:
         return self.lay.under(self.claim.reading, self.claim.variant)
 
     @property
+    def left_out(self) -> str:
+        """The rows and columns that the figures are without, in both runs."""
+        told = self.claim.left_out
+        stated = (
+            r.left_out for r in self.claim.readings if r.reading == AS_STATED and self.figures
+        )
+        more = (f"as stated, {text}" for text in next(stated, ()) if text not in told)
+        return " ".join(sentence(text.rstrip(".")) for text in (*told, *more))
+
+    @property
     def guards(self) -> list[Guarded]:
         """The doubts that move this claim's score, the confirmed ones first."""
         moving = (g for g in (self.shown.guards if self.shown else ()) if g.state != "harmless")
@@ -160,6 +170,8 @@ class Story:
             return f"There the claim {holds}, but it falls short {failing.under} ({found})."
         if verdict in PASSES and len(self.figures) > 1:
             return f"So the claim {holds} under that reading, but not as stated."
+        if self.claim.variant:
+            return "So the gap may come from no more than a choice that the paper leaves open."
         return "So the outcome turns on what the paper leaves open."
 
     def _on_the_leak(self, guard: Guarded) -> str:

@@ -92,5 +92,5 @@ def _row(account: Account, places: Places) -> tuple[Line, ...]:
     return (
         (Link(paper.id, places.part("page")), aside(title)),
         badges(story.claim),
-        (story.in_words(), aside(f"{account.besides()} {wording.left_out(story.claim)}".strip())),
+        (story.in_words(), aside(f"{account.besides()} {story.left_out}".strip())),
     )

@@ -7,7 +7,7 @@ from audit.judge.plain.problems import by_gravity, title_of
 from audit.model.paper import AS_STATED
 from audit.model.result import DataSource, PaperResult
 from audit.report import wording
-from audit.report.blocks import Block, Line, aside, items, section, strong
+from audit.report.blocks import Block, Line, Span, Styled, aside, items, section, strong
 from audit.report.content.claim import claim_sections
 from audit.report.content.curves import curve_blocks
 from audit.report.content.flaws import ranking_blocks
@@ -68,6 +68,7 @@ def _findings(paper: PaperResult) -> Iterator[Line]:
     for alike in by_gravity(paper.findings, paper.claims):
         for finding in alike:
             about = wording.dotted(finding.data, finding.claim, _STATES.get(str(finding.state)))
-            unanswered = finding.answers if finding.state in ("open", "confirmed") else ()
-            answer = wording.how_to_answer(unanswered)
-            yield strong(f"{title_of(finding)}."), finding.message, aside(about), aside(answer)
+            line: tuple[Span, ...] = (strong(f"{title_of(finding)}."), finding.message)
+            if finding.answers and finding.state in ("open", "confirmed"):
+                line += (wording.TO_ANSWER, *(Styled("code", each) for each in finding.answers))
+            yield *line, aside(about)

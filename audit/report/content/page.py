@@ -27,11 +27,10 @@ from audit.text import capital
 
 def verdict(account: Account) -> list[Block]:
     paper, story = account.paper, account.headline
-    left_out = wording.left_out(story.claim)
     provisional = "provisional results" if paper.provenance.quick else ""
     return [
         Paragraph(wording.dotted(paper.id, wording.byline(paper.paper), provisional), "note"),
-        Paragraph((*badges(story.claim), story.in_words(), aside(left_out)), "lede"),
+        Paragraph((*badges(story.claim), story.in_words(), aside(story.left_out)), "lede"),
     ]
 
 
@@ -116,8 +115,8 @@ def _row(story: Story, account: Account, places: Places) -> tuple[Line, ...]:
             stated = story.style.value(as_stated.estimate)
     elif not story.is_headline:
         remark = account.in_a_line(story)
-    if claim.left_out != account.headline.claim.left_out:
-        remark = f"{remark} {wording.left_out(claim)}".strip()
+    if story.left_out not in account.headline.left_out:
+        remark = f"{remark} {story.left_out}".strip()
     return (
         (Link(claim.id, places.claims[claim.id]), aside(claim.where)),
         (claimed, aside(remark)),
