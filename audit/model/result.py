@@ -248,7 +248,7 @@ class FlawRanking(Record):
     scores: int
     """How many printed scores were compared."""
     flaws: tuple[FlawFit, ...]
-    """The likeliest first."""
+    """Those that fit, and then the others, each with the likeliest first."""
     none_fits: bool
 
 

@@ -18,7 +18,8 @@ _HOPELESS = 6.0
 _DECISIVE = 8.0
 _CLOSE = 0.5
 """A leader at this distance fits so well that no variant could overtake it."""
-_FINALISTS = 4
+_FLAWS_KEPT = 3
+_THEORIES_KEPT = 5
 _RUNS_FOR_A_COVARIANCE = 10
 
 Readings = Sequence[Subject]
@@ -80,10 +81,10 @@ def contest(experiment: Experiment) -> Plan[list[Entry]]:
 
     theories = yield from _theories(experiment)
     entries = yield from round_of(theories, replace(experiment, claims=experiment.refuted), False)
-    entries = yield from round_of(_contenders(entries, 2 * _FINALISTS), experiment, False)
+    entries = yield from round_of(_contenders(entries), experiment, False)
     if _settled(entries):
         return entries
-    return (yield from round_of(_contenders(entries, _FINALISTS), experiment, True))
+    return (yield from round_of(_contenders(entries), experiment, True))
 
 
 def _theories(experiment: Experiment) -> Plan[list[_Theory]]:
@@ -112,13 +113,13 @@ def _lifts(subject: Subject, flaw: Flaw, way: Way) -> Plan[bool]:
     )
 
 
-def _contenders(entries: Sequence[Entry], most: int) -> list[_Theory]:
+def _contenders(entries: Sequence[Entry]) -> list[_Theory]:
     """The best theory of no flaw goes on too, as the one to beat."""
     flawed = [entry for entry in entries if entry.code]
     sound = next(entry for entry in entries if entry.code is None)
     leaders = {entry.code: entry for entry in reversed(flawed)}.values()
-    best_of_each = [entry for entry in flawed if entry in leaders][:most]
-    near = [entry for entry in flawed[:most] if flawed[0].weight - entry.weight < _HOPELESS]
+    best_of_each = [entry for entry in flawed if entry in leaders][:_FLAWS_KEPT]
+    near = [e for e in flawed[:_THEORIES_KEPT] if flawed[0].weight - e.weight < _HOPELESS]
     return [entry.theory for entry in dict.fromkeys([*best_of_each, *near, sound])]
 
 

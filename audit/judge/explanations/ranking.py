@@ -19,6 +19,8 @@ from audit.stats.pattern import Match
 
 _CLEAR = 0.9
 """The posterior above which one flaw is named alone."""
+_CREDIBLE = 0.05
+"""The posterior under which a flaw is not named at all."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,13 +71,13 @@ def rank_flaws(claims: Iterable[Explained]) -> Plan[FlawRanking | None]:
     ranked = sorted((_standing(code, contests) for code in codes), key=lambda each: -each.weight)
     posteriors = softmax([each.weight for each in ranked]) if ranked else ()
     compared = [claim for group in groups for claim in group]
-    flaws = tuple(
+    fits = (
         _fit(each, float(posterior), each.weight > sound.weight and _agrees(each, compared))
         for each, posterior in zip(ranked, posteriors, strict=True)
     )
-    return FlawRanking(
-        scores=sound.match.scores, flaws=flaws, none_fits=not (flaws and flaws[0].fits)
-    )
+    flaws = tuple(sorted(fits, key=lambda each: not each.fits))
+    none_fits = not any(each.fits for each in flaws)
+    return FlawRanking(scores=sound.match.scores, flaws=flaws, none_fits=none_fits)
 
 
 def best_fit(ranking: FlawRanking | None) -> list[FlawFit]:
@@ -122,5 +124,5 @@ def _fit(standing: _Standing, posterior: float, fits: bool) -> FlawFit:
         description=next(entry.description for entry in standing.entries if entry.code),
         posterior=posterior,
         distance=standing.match.distance,
-        fits=fits,
+        fits=fits and posterior >= _CREDIBLE,
     )
