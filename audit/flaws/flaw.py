@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -94,3 +95,14 @@ class Flaw:
     """How many runs it takes the best of. Luck can mimic any small flaw, so it is never ranked."""
     in_order: bool = False
     """Its twin keeps to the order of time, even where the paper splits at random."""
+
+    def ways_with(self, twin: Twin) -> list[Way]:
+        """If a user's estimator can't even be looked into, there is one way, and it fails."""
+        try:
+            return list(self.ways(twin))
+        except Exception as error:
+            return [Way(self.name, partial(_fail, error))]
+
+
+def _fail(error: Exception, _: Twin) -> Plan[Floats]:
+    raise error

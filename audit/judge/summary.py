@@ -51,7 +51,8 @@ def _causes(
     several = ranking is not None and ranking.scores > len(headline.scores)
     if named := best_fit(ranking):
         flaws = ", or else with ".join(fit.name for fit in named)
-        yield f"The printed scores are most consistent with {flaws}. {_NO_PROOF}"
+        start = "The" if headline.verdict == "not_reproduced" else "Where claims fall short, the"
+        yield f"{start} printed scores are most consistent with {flaws}. {_NO_PROOF}"
     elif ranking and (several or not reaching):
         yield "None of the flaws that we tried fits the printed scores as a whole."
     elif tried and not reaching:
@@ -59,9 +60,12 @@ def _causes(
     if reaching and not named:
         subject = "The headline alone" if several else "The headline"
         yield f"{subject} is consistent with {listing(reaching, 'or')}. {_NO_PROOF}"
-    trials = (each for claim in (headline, *claims) for each in claim.trials_where_refuted)
-    if doubt := next((each for each in trials if each.flaw not in FLAWS), None):
-        yield doubt.message
+    for claim in (headline, *claims):
+        if doubt := next((e for e in claim.trials_where_refuted if e.flaw not in FLAWS), None):
+            # The headline's own reason has given both scores.
+            cause = "The re-run may itself be too high." if claim is headline else doubt.message
+            yield f"{cause} {doubt.question}".strip()
+            break
 
 
 def questions(

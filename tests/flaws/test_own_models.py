@@ -101,6 +101,13 @@ def test_a_flaw_that_cannot_run_says_so_and_the_others_go_on():
     assert any(each.scores for each in found)
 
 
+def test_a_model_that_cannot_be_looked_into_keeps_its_verdict(only, monkeypatch):
+    only("preprocess_on_all")
+    monkeypatch.setattr("audit.flaws.fitting.opened", lambda recipe: {}["steps"])
+    (failed,) = trials(make_pipeline(by_name(), GaussianNB()), *frame())
+    assert "could not be run" in failed.message
+
+
 def test_no_flaw_is_tried_where_chance_accounts_for_the_claim():
     protocol = {"split": "holdout", "test_rows": 30}
     assert trials(make_pipeline(by_name(), GaussianNB()), *frame(), protocol, "56%") == ()

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
 import pytest
 from imblearn.over_sampling import RandomOverSampler
 from papers import SERIAL, noise, scores, write_paper, write_table
@@ -101,5 +100,5 @@ def test_a_confirmed_doubt_joins_the_explanations_and_the_summary(tmp_path):
     (claim,) = result.claims
     (doubt,) = claim.explanations
     assert claim.verdict == "not_reproduced" and not doubt.reaches
-    assert "x0" in doubt.message and doubt.message in result.summary
-    assert np.isclose(claim.readings[0].guards[0].given, claim.scores[0].estimate)
+    assert f"falls from {claim.scores[0].estimate:.1%}" in doubt.message and "x0" in doubt.message
+    assert "may itself be too high" in result.summary and doubt.question in result.summary

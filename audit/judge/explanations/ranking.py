@@ -3,6 +3,7 @@
 A flaw leaves a pattern across a table: copies lift trees, and not logistic regression.
 """
 
+import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import reduce
@@ -62,7 +63,8 @@ def rank_flaws(claims: Iterable[Explained]) -> Plan[FlawRanking | None]:
     ]
     try:
         contests = yield from together(map(contest, experiments))
-    except Exception:  # Even the sound runs failed, which each claim's explanations report.
+    except Exception as failure:  # A side question must never cost the verdicts.
+        warnings.warn(f"The flaws could not be ranked: {failure}", stacklevel=1)
         return None
     if not contests:
         return None

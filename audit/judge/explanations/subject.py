@@ -77,7 +77,7 @@ class Subject:
         return [
             (flaw, way)
             for flaw in FLAWS.values()
-            for way in flaw.ways(self._before_any_run(self._design(flaw.in_order)))
+            for way in flaw.ways_with(self._before_any_run(self._design(flaw.in_order)))
         ]
 
     @property
