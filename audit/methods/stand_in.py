@@ -55,6 +55,9 @@ class Sample(NamedTuple):
     """Floats, or for a classifier each row's place in `classes_`."""
     weights: Floats | None
 
+    def weights_or_ones(self) -> Floats:
+        return np.ones(len(self.y)) if self.weights is None else self.weights
+
 
 class StandIn(BaseEstimator):
     """An estimator with the parameters and the algorithm of `original`, on compiled kernels.

@@ -1,5 +1,23 @@
-"""Compiled trees that stand in for scikit-learn's."""
+"""Compiled trees that stand in for scikit-learn's, all grown by one kernel."""
 
-from audit.methods.trees.forests import CompiledForest
+from audit.methods.trees.boosting import CompiledAdaBoost, CompiledBoosting, CompiledBoostingRegressor
+from audit.methods.trees.forests import (
+    CompiledExtraTrees,
+    CompiledExtraTreesRegressor,
+    CompiledForest,
+    CompiledForestRegressor,
+    CompiledTree,
+    CompiledTreeRegressor,
+)
 
-__all__ = ["CompiledForest"]
+__all__ = [
+    "CompiledAdaBoost",
+    "CompiledBoosting",
+    "CompiledBoostingRegressor",
+    "CompiledExtraTrees",
+    "CompiledExtraTreesRegressor",
+    "CompiledForest",
+    "CompiledForestRegressor",
+    "CompiledTree",
+    "CompiledTreeRegressor",
+]

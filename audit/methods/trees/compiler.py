@@ -1,19 +1,48 @@
 """What the kernels ask of Numba."""
 
+import inspect
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
-from numba.extending import intrinsic
+from numba import njit, types
+from numba.extending import intrinsic, overload_method
 
 from audit.methods.kernel_cache import cached_njit
 
+T = TypeVar("T", bound=type)
+
 # Without Numba's runtime, handing arrays to a small function costs no reference counting.
-kernel = cached_njit(
-    Path(__file__).parent, nogil=True, error_model="numpy", _nrt=False, forceinline=True
-)
+_OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+# Only kernels call these, so they need no wrapper for Python, which is slow to compile.
+_INNER = {**_OPTIONS, "forceinline": True, "no_cpython_wrapper": True}
+
+entry = cached_njit(Path(__file__).parent, nogil=True, **_OPTIONS)
+"""For a kernel that Python calls. It is compiled for each set of argument types that it meets."""
+kernel = njit(**_INNER)
+
 u64 = np.uint64
 ONE, HALF, WORD = u64(1), u64(32), u64(64)
+
+_methods: dict[str, dict[type, Any]] = {}
+
+
+def compiled_methods(cls: T) -> T:
+    """Let kernels call a named tuple's methods. Which class's runs is settled in compiling."""
+    for name, member in vars(cls).items():
+        if inspect.isfunction(member) and not name.startswith("_"):
+            if name not in _methods:
+                _declare(name, inspect.signature(member))
+            _methods.setdefault(name, {})[cls] = member
+    return cls
+
+
+def _declare(name: str, signature: inspect.Signature) -> None:
+    def find(owner: Any, *args: Any) -> Any:
+        return _methods[name].get(owner.instance_class)
+
+    vars(find)["__signature__"] = signature
+    overload_method(types.BaseNamedTuple, name, strict=False, jit_options=_INNER)(find)
 
 
 @intrinsic

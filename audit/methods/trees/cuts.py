@@ -1,147 +1,183 @@
-"""Kernels that find a node's best split."""
+"""The two ways to cut a column in a node: at the best place, or at a random one."""
 
-import math
+from typing import Any, NamedTuple
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
-from audit.methods.trees.arrays import (
-    Indices,
-    Settings,
-    Training,
-    Workspace,
-)
-from audit.methods.trees.compiler import choose, kernel, u64
-from audit.methods.trees.draws import random_below, unpack
-from audit.methods.trees.histogram import fill_histogram
+from audit.methods.trees.arrays import Indices, Rows, Words
+from audit.methods.trees.compiler import ONE, WORD, compiled_methods, kernel, u64
+from audit.methods.trees.criterion import Criterion
+from audit.methods.trees.draws import random_share
+
+_FEW_ROWS = 12  # for so few, mispredicting the kind of column costs more than a shortcut saves
+
+
+class Cut(NamedTuple):
+    purity: float
+    """Minus infinity when the column allows no cut."""
+    low: Any
+    """Rows with this key or less go left."""
+    high: Any
+    """The threshold lies halfway to this key."""
+    varies: bool
+    """Whether the column has two values in the node."""
+
+
+@compiled_methods
+class BestCuts(NamedTuple):
+    """Each value is replaced by its rank, so that a histogram takes the place of sorting."""
+
+    keys: Indices  # [column, row]: the value's place among the column's distinct values
+    values: Rows  # [column, rank]
+    n_ranks: Indices  # [column]
+    sizes: Indices  # [rank]: rows, zero between uses
+    marks: Words  # a bit for each occupied rank, zero between uses
+    marked_words: Words  # a bit for each word of `marks` in use, zero between uses
+    slots: Indices  # the current node's ranks, ascending
+
+    @classmethod
+    def of(cls, X: Rows) -> "BestCuts":
+        columns = np.ascontiguousarray(X.T)
+        starts = np.arange(0, columns.size, len(X))[:, None]
+        order = starts + columns.argsort(axis=1)
+        ascending = columns.take(order)
+        rising = np.zeros(columns.shape, np.uint32)
+        np.cumsum(ascending[:, 1:] > ascending[:, :-1], axis=1, out=rising[:, 1:])
+        ranks, values = np.empty_like(rising), np.zeros_like(columns)
+        ranks.put(order, rising)
+        values.put(starts + rising, ascending)
+        most = int(rising[:, -1].max()) + 1
+        return cls(
+            keys=ranks,
+            values=values,
+            n_ranks=rising[:, -1] + 1,
+            sizes=np.zeros(most, np.uint32),
+            marks=np.zeros(most // 64 + 1, np.uint64),
+            marked_words=np.zeros(most // 64**2 + 1, np.uint64),
+            slots=np.zeros(most + 1, np.uint32),
+        )
+
+    def value(self, column: int, key: int) -> np.float64:
+        return np.float64(self.values[column, key])
+
+    def cut(
+        self, criterion: Criterion, rows: Indices, column: int, min_leaf: int, state: Words
+    ) -> Cut:
+        ranks = self.keys[column]
+        count = _fill_histogram(self, criterion, rows, ranks, self.n_ranks[column])
+        slots = self.slots[:count]
+        start, stop = 0, count - 1
+        if min_leaf > 1:
+            start, stop = _allowed_cuts(rows, ranks, slots, self.sizes, min_leaf)
+        purity, cut = criterion.best_cut(slots, start, stop)
+        return Cut(purity, self.slots[u64(cut)], self.slots[u64(cut + 1)], count > 1)
+
+
+@kernel
+def _fill_histogram(
+    cuts: BestCuts, criterion: Criterion, rows: Indices, ranks: Indices, n_ranks: int
+) -> int:
+    """Add the rows by rank, list the occupied ranks in `slots`, and return their number.
+
+    Reading the ranks off a bit set puts them in order without a sort, and without a walk over
+    the many ranks that a small node leaves empty.
+    """
+    slots, count = cuts.slots, 0
+    if (n_ranks == 2) & (len(rows) > _FEW_ROWS):
+        n_above = criterion.divide(rows, ranks, np.uint32(0))
+        slots[0], slots[1] = n_above == len(rows), 1
+        return 2 if 0 < n_above < len(rows) else 1
+    if n_ranks <= WORD:
+        word = u64(0)
+        for row in rows:
+            rank = ranks[row]
+            criterion.add(row, rank)
+            word |= ONE << rank
+        return int(_list_bits(word, u64(0), slots, count))
+    if n_ranks <= 2 * len(rows):
+        for row in rows:
+            criterion.add(row, ranks[row])
+        for rank in range(n_ranks):
+            slots[u64(count)] = rank
+            count += criterion.holds(rank)
+        return count
+    for row in rows:
+        rank = ranks[row]
+        criterion.add(row, rank)
+        cuts.marks[rank // WORD] |= ONE << (rank % WORD)
+        cuts.marked_words[rank // WORD // WORD] |= ONE << (rank // WORD % WORD)
+    return int(_list_marked(cuts.marks, cuts.marked_words, slots))
+
+
+@kernel
+def _list_bits(word: np.uint64, offset: np.uint64, into: Indices, count: int) -> int:
+    while word:
+        into[u64(count)] = offset + trailing_zeros(word)
+        count += 1
+        word &= word - ONE
+    return count
+
+
+@kernel
+def _list_marked(marks: Words, marked_words: Words, into: Indices) -> int:
+    count = 0
+    for block in range(len(marked_words)):
+        words, marked_words[block] = marked_words[block], 0
+        while words:
+            place = u64(block) * WORD + trailing_zeros(words)
+            count = _list_bits(marks[place], place * WORD, into, count)
+            marks[place] = 0
+            words &= words - ONE
+    return count
 
 
 @kernel
 def _allowed_cuts(
-    ranks: Indices, work: Workspace, rows: Indices, count: int, min_leaf: int
+    rows: Indices, ranks: Indices, slots: Indices, sizes: Indices, min_leaf: int
 ) -> tuple[int, int]:
-    """The range of cuts with `min_leaf` rows on each side. Cut i follows the i-th occupied rank."""
-    if min_leaf == 1:
-        return 0, count - 1
+    """The range of cuts with `min_leaf` rows on each side."""
     for row in rows:
-        work.sizes[ranks[row]] += 1
+        sizes[ranks[row]] += 1
     start = stop = size = 0
-    for rank in work.occupied[:count]:
-        size += work.sizes[rank]
-        work.sizes[rank] = 0
+    for rank in slots:
+        size += sizes[rank]
+        sizes[rank] = 0
         start += size < min_leaf
         stop += len(rows) - size >= min_leaf
     return start, stop
 
 
-@kernel
-def _term(weight: float, entropy: bool) -> float:
-    if entropy:
-        return weight * math.log(weight) if weight > 0 else 0.0
-    return weight * weight
+@compiled_methods
+class RandomCuts(NamedTuple):
+    """One threshold, uniform between the node's extremes (Geurts, Ernst and Wehenkel 2006)."""
+
+    keys: Rows  # [column, row]: the values themselves
+    slots: Indices  # 0 and 1
+
+    @classmethod
+    def of(cls, X: Rows) -> "RandomCuts":
+        return cls(np.ascontiguousarray(X.T), np.arange(2, dtype=np.uint32))
+
+    def value(self, column: int, key: np.float32) -> np.float64:
+        return np.float64(key)
+
+    def cut(
+        self, criterion: Criterion, rows: Indices, column: int, min_leaf: int, state: Words
+    ) -> Cut:
+        values = self.keys[column]
+        least = most = values[rows[0]]
+        for row in rows:
+            least = values[row] if values[row] < least else least
+            most = values[row] if values[row] > most else most
+        if least == most:
+            return Cut(-np.inf, least, least, False)
+        bound = np.float32(least + random_share(state) * (np.float64(most) - least))
+        bound = bound if bound < most else least
+        n_above = criterion.divide(rows, values, bound)
+        allowed = min_leaf <= n_above <= len(rows) - min_leaf
+        purity, _ = criterion.best_cut(self.slots[:2], 0, int(allowed))
+        return Cut(purity, bound, bound, True)
 
 
-@kernel
-def _purity(terms: float, weight: float, entropy: bool) -> float:
-    """Minus weight × impurity, given the sum of the classes' terms: zero for a pure node."""
-    return terms - _term(weight, True) if entropy else terms / weight - weight
-
-
-@kernel
-def describe(work: Workspace, entropy: bool) -> tuple[float, float, int]:
-    """The current node's weight, purity and number of classes."""
-    weight, terms, n_present = 0.0, 0.0, 0
-    for label, scale in enumerate(work.scale):
-        weight += scale * work.totals[label]
-        terms += _term(scale * work.totals[label], entropy)
-        n_present += work.totals[label] > 0
-    return weight, _purity(terms, weight, entropy), n_present
-
-
-@kernel
-def _best_cut(
-    work: Workspace, count: int, start: int, stop: int, entropy: bool
-) -> tuple[float, int]:
-    """The purity and place of the best allowed cut. Empties the histogram."""
-    best, best_cut = -np.inf, 0
-    work.below[:] = 0
-    for cut in range(count):
-        allowed = start <= cut < stop
-        left = right = left_terms = right_terms = 0.0
-        for label, scale in enumerate(work.scale):
-            cell = u64(work.occupied[cut] * len(work.scale) + label)
-            work.below[label] += work.histogram[cell]
-            work.histogram[cell] = 0
-            if allowed:
-                below = scale * work.below[label]
-                above = scale * (work.totals[label] - work.below[label])
-                left, left_terms = left + below, left_terms + _term(below, entropy)
-                right, right_terms = right + above, right_terms + _term(above, entropy)
-        if allowed:
-            purity = _purity(left_terms, left, entropy) + _purity(right_terms, right, entropy)
-            if purity > best:
-                best, best_cut = purity, cut
-    return best, best_cut
-
-
-@kernel
-def _best_binary_gini_cut(work: Workspace, count: int, start: int, stop: int) -> tuple[float, int]:
-    """`_best_cut` for the commonest case, with sums in registers and one division for a cut."""
-    least, best_cut = np.inf, 0
-    scale_a, scale_b = work.scale[0], work.scale[1]
-    total_a, total_b = scale_a * work.totals[0], scale_b * work.totals[1]
-    below = u64(0)
-    work.pairs[work.occupied[u64(count - 1)]] = 0
-    for cut in range(count - 1):
-        rank = work.occupied[cut]
-        below += work.pairs[rank]
-        work.pairs[rank] = 0
-        below_a, below_b = unpack(below)
-        a, b = scale_a * below_a, scale_b * below_b
-        c, d = total_a - a, total_b - b
-        # Half the weighted impurity, ab / (a + b) + cd / (c + d), as one fraction.
-        top, bottom = a * b * (c + d) + c * d * (a + b), (a + b) * (c + d)
-        impurity = top / bottom if start <= cut < stop else np.inf
-        least, best_cut = min(least, impurity), choose(impurity < least, cut, best_cut)
-    return -2 * least, best_cut
-
-
-@kernel
-def _search_column(
-    data: Training, settings: Settings, work: Workspace, rows: Indices, column: int
-) -> tuple[float, int, int]:
-    """The purity and place of a column's best cut, and its number of distinct values."""
-    if data.n_classes == 2 and not settings.entropy:
-        count = fill_histogram(data, work, rows, column, True)
-        start, stop = _allowed_cuts(data.ranks[column], work, rows, count, settings.min_leaf)
-        purity, cut = _best_binary_gini_cut(work, count, start, stop)
-    else:
-        count = fill_histogram(data, work, rows, column, False)
-        start, stop = _allowed_cuts(data.ranks[column], work, rows, count, settings.min_leaf)
-        purity, cut = _best_cut(work, count, start, stop, settings.entropy)
-    return purity, cut, count
-
-
-@kernel
-def best_split(
-    data: Training, settings: Settings, work: Workspace, rows: Indices
-) -> tuple[float, int, int, int]:
-    """The best split's purity, its column, and the ranks on either side of it.
-
-    As in scikit-learn, a constant column counts towards `max_features`, but drawing goes on until
-    one column varies. The purity is minus infinity when there is no allowed split.
-    """
-    best, best_column, low, high = -np.inf, 0, 0, 0
-    columns, varied = work.columns, False
-    for drawn in range(len(columns)):
-        pick = u64(drawn) + random_below(work, len(columns) - drawn)
-        column = columns[pick]
-        columns[pick], columns[drawn] = columns[drawn], column
-        purity, cut, count = _search_column(data, settings, work, rows, column)
-        better = purity > best
-        best, best_column = max(best, purity), choose(better, column, best_column)
-        low = choose(better, work.occupied[u64(cut)], low)
-        high = choose(better, work.occupied[u64(cut + 1)], high)
-        varied |= count > 1
-        if best == 0 or (varied and drawn + 1 >= settings.max_features):
-            break
-    return best, best_column, low, high
+Cuts = BestCuts | RandomCuts

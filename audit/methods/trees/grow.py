@@ -1,16 +1,45 @@
-"""Kernels that grow exact CART trees (Breiman et al. 1984) on rank-encoded rows."""
+"""Kernels that grow exact CART trees (Breiman et al. 1984), for any criterion and way to cut."""
+
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from audit.methods.trees.arrays import Floats, Indices, Settings, Training, Trees, Workspace
-from audit.methods.trees.compiler import kernel, u64
-from audit.methods.trees.cuts import best_split, describe
-from audit.methods.trees.draws import draw_rows, tally
+from audit.methods.trees.arrays import Floats, Indices, Limits, Trees, Workspace
+from audit.methods.trees.compiler import choose, entry, kernel, u64
+from audit.methods.trees.criterion import Criterion
+from audit.methods.trees.cuts import Cuts
+from audit.methods.trees.draws import bootstrap, random_below
 
 
 @kernel
-def _partition(ranks: Indices, rows: Indices, low: int, into: Indices) -> int:
-    """Copy the rows, those ranked `low` or less first, without a branch; return their number.
+def _best_split(
+    cuts: Cuts, criterion: Criterion, limits: Limits, work: Workspace, rows: Indices
+) -> tuple[float, int, Any, Any]:
+    """The best split's purity, its column, and the keys on either side of it.
+
+    As in scikit-learn, a constant column counts towards `max_features`, but drawing goes on until
+    one column varies. The purity is minus infinity when there is no allowed split.
+    """
+    columns, varied = work.columns, False
+    best, best_column, low, high = -np.inf, columns[0], cuts.keys[0, 0], cuts.keys[0, 0]
+    for drawn in range(len(columns)):
+        pick = u64(drawn) + random_below(work.state, len(columns) - drawn)
+        column = columns[pick]
+        columns[pick], columns[drawn] = columns[drawn], column
+        cut = cuts.cut(criterion, rows, column, limits.min_leaf, work.state)
+        better = cut.purity > best
+        best, best_column = max(best, cut.purity), choose(better, column, best_column)
+        low, high = choose(better, cut.low, low), choose(better, cut.high, high)
+        varied |= cut.varies
+        if best == 0 or (varied and drawn + 1 >= limits.max_features):
+            break
+    return best, best_column, low, high
+
+
+@kernel
+def _partition(keys: NDArray[Any], rows: Indices, low: Any, into: Indices) -> int:
+    """Copy the rows, those keyed `low` or less first, without a branch; return their number.
 
     Each row is written at both ends, and a later one overwrites the wrong copy.
     """
@@ -18,67 +47,72 @@ def _partition(ranks: Indices, rows: Indices, low: int, into: Indices) -> int:
     for place in range(len(rows)):
         row = rows[place]
         into[u64(n_left)] = into[u64(len(rows) - 1 - place + n_left)] = row
-        n_left += ranks[row] <= low
+        n_left += keys[row] <= low
     return n_left
 
 
 @kernel
-def _push(work: Workspace, height: int, node: int, start: int, stop: int, depth: int) -> int:
-    entry = work.pending[u64(height)]
-    entry[0], entry[1], entry[2], entry[3] = node, start, stop, depth
-    return height + 1
+def _list_drawn(draws: Indices, into: Indices) -> int:
+    count = 0
+    for row in range(len(draws)):
+        into[u64(count)] = row
+        count += draws[row] > 0
+    return count
 
 
 @kernel
-def _grow_tree(
-    data: Training, settings: Settings, work: Workspace, trees: Trees, gains: Floats, root: int
+def _push(entry: Indices, node: int, start: int, stop: int, depth: int) -> None:
+    entry[0], entry[1], entry[2], entry[3] = node, start, stop, depth
+
+
+@kernel
+def grow_tree(
+    cuts: Cuts, criterion: Criterion, limits: Limits, work: Workspace, trees: Trees, tree: int
 ) -> int:
-    """Grow one tree depth first from node `root`, and return the next free node."""
-    free = root + 1
-    n_drawn = draw_rows(data, settings, work)
-    tally(data, work, work.rows[0, :n_drawn], work.pending_totals[0])
-    height = _push(work, 0, root, 0, n_drawn, 0)
+    """Grow a tree depth first from its root on the drawn rows, and return the next free node."""
+    criterion.weigh(work.draws)
+    root = np.int64(trees.roots[tree])
+    _push(work.pending[0], root, 0, _list_drawn(work.draws, work.rows[0]), 0)
+    free, height = root + 1, 1
     while height:
         height -= 1
-        entry = work.pending[u64(height)]
-        node, start, stop, depth = u64(entry[0]), entry[1], entry[2], entry[3]
+        top = work.pending[u64(height)]
+        node, start, stop, depth = u64(top[0]), top[1], top[2], top[3]
         rows = work.rows[u64(depth & 1), start:stop]
-        totals = work.pending_totals[u64(height)]
-        for label in range(data.n_classes):
-            work.totals[label] = totals[label]
-        weight, before, n_present = describe(work, settings.entropy)
-        after = -np.inf
-        if n_present > 1 and depth < settings.max_depth and len(rows) >= settings.min_split:
-            after, column, low, high = best_split(data, settings, work, rows)
-        if after == -np.inf:
+        purity = -np.inf
+        if criterion.tally(rows) and depth < limits.max_depth and len(rows) >= limits.min_split:
+            purity, column, low, high = _best_split(cuts, criterion, limits, work, rows)
+        if purity == -np.inf:
             trees.column[node], trees.threshold[node] = 0, np.inf
             trees.left[node], trees.missing_right[node] = node, False
-            for label in range(data.n_classes):
-                trees.shares[node, label] = work.scale[label] * work.totals[label] / weight
+            criterion.answer(rows, trees.answers[node])
             continue
-        parted = work.rows[u64(~depth & 1), start:stop]
-        n_left = _partition(data.ranks[column], rows, low, parted)
-        # The right child takes its parent's place on the stack, and what the left one leaves.
-        left_totals = work.pending_totals[u64(height + 1)]
-        tally(data, work, parted[:n_left], left_totals)
-        for label in range(data.n_classes):
-            totals[label] -= left_totals[label]
-        values = data.values[column]
+        n_left = _partition(cuts.keys[column], rows, low, work.rows[u64(~depth & 1), start:stop])
         trees.column[node] = column
-        trees.threshold[node] = (np.float64(values[low]) + np.float64(values[high])) / 2
+        trees.threshold[node] = (cuts.value(column, low) + cuts.value(column, high)) / 2
         trees.left[node], trees.missing_right[node] = free, 2 * n_left <= len(rows)
-        gains[column] += max(0.0, after - before)
-        height = _push(work, height, free + 1, start + n_left, stop, depth + 1)
-        height = _push(work, height, free, start, start + n_left, depth + 1)
-        free += 2
-    return free
+        trees.gains[tree, column] += max(0.0, purity - criterion.purity())
+        _push(top, free + 1, start + n_left, stop, depth + 1)
+        _push(work.pending[u64(height + 1)], free, start, start + n_left, depth + 1)
+        free, height = free + 2, height + 2
+    return int(free)
 
 
-@kernel
-def grow_trees(data: Training, settings: Settings, work: Workspace, trees: Trees) -> int:
-    """Fill `trees`, and return the number of nodes used."""
+@entry
+def grow_forest(
+    cuts: Cuts,
+    criterion: Criterion,
+    limits: Limits,
+    work: Workspace,
+    trees: Trees,
+    resample: bool,
+    cumulative: Floats,
+) -> int:
+    """Fill `trees`, each on a bootstrap if `resample`, and return the number of nodes used."""
     free = 0
-    for tree in range(settings.n_trees):
+    for tree in range(len(trees.roots)):
+        if resample:
+            bootstrap(work.state, cumulative, work.draws)
         trees.roots[tree] = free
-        free = _grow_tree(data, settings, work, trees, trees.gains[tree], free)
+        free = grow_tree(cuts, criterion, limits, work, trees, tree)
     return free

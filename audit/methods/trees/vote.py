@@ -1,12 +1,10 @@
 """Kernels that send rows down the trees."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from audit.methods.trees.arrays import Floats, Trees
-from audit.methods.trees.compiler import kernel
+from audit.methods.trees.arrays import Floats, Indices, Rows, Trees
+from audit.methods.trees.compiler import entry, kernel
 
-Rows = NDArray[np.float32]
 Node = np.uint32
 
 
@@ -31,18 +29,20 @@ def _four_leaves(trees: Trees, X: Rows, start: int, root: Node) -> tuple[Node, .
         a, b, c, d = p, q, r, s
 
 
-@kernel
-def _add_votes(trees: Trees, X: Rows, sums: Floats) -> None:
-    for root in trees.roots:
+@entry
+def add_votes(trees: Trees, roots: Indices, X: Rows, sums: Floats) -> None:
+    """Add the answers of the trees with these roots to each row's sums."""
+    for root in roots:
         for start in range(0, len(X), 4):
             leaves = _four_leaves(trees, X, start, root)
             for offset in range(min(4, len(X) - start)):
-                for label in range(sums.shape[1]):
-                    sums[np.uint64(start + offset), label] += trees.shares[leaves[offset], label]
+                row, leaf = np.uint64(start + offset), leaves[offset]
+                for output in range(sums.shape[1]):
+                    sums[row, output] += trees.answers[leaf, output]
 
 
-def vote(trees: Trees, X: Rows) -> Floats:
-    """Each row's class shares, averaged over the trees."""
-    sums = np.zeros((len(X), trees.shares.shape[1]))
-    _add_votes(trees, X, sums)
-    return sums / len(trees.roots)
+def votes(trees: Trees, X: Rows, which: slice = slice(None)) -> Floats:
+    """[row, output]: the sum of the trees' answers."""
+    sums = np.zeros((len(X), trees.answers.shape[1]))
+    add_votes(trees, trees.roots[which].copy(), X, sums)
+    return sums
