@@ -3,5 +3,15 @@
 from audit.methods import trees
 from audit.methods.stand_in import StandIn
 
-_CLASSES: tuple[type[StandIn], ...] = (trees.CompiledForest,)
+_CLASSES: tuple[type[StandIn], ...] = (
+    trees.CompiledAdaBoost,
+    trees.CompiledBoosting,
+    trees.CompiledBoostingRegressor,
+    trees.CompiledExtraTrees,
+    trees.CompiledExtraTreesRegressor,
+    trees.CompiledForest,
+    trees.CompiledForestRegressor,
+    trees.CompiledTree,
+    trees.CompiledTreeRegressor,
+)
 STAND_INS = {stand_in.original.__name__: stand_in for stand_in in _CLASSES}

@@ -163,7 +163,7 @@ class StandIn(BaseEstimator):
         """Check the parameters and the data. None if the kernels can't take them."""
         self._validate_params()
         if self._is_plain(X) and self._is_plain_target(y, len(X)):
-            X, self.n_features_in_ = np.ascontiguousarray(X, self.dtype), X.shape[1]
+            self.n_features_in_ = X.shape[1]
             self.__dict__.pop("feature_names_in_", None)
         else:
             X, y = validate_data(self, X, y, multi_output=True, **self._accepted(missing=True))
@@ -172,11 +172,12 @@ class StandIn(BaseEstimator):
         if self._steps_back():
             return None
         if sample_weight is not None:
-            sample_weight = _check_sample_weight(sample_weight, X, dtype=np.float64)
+            sample_weight = _check_sample_weight(sample_weight, X, dtype=np.float64, copy=True)
             if sample_weight.min() < 0:
                 return None
         y = column_or_1d(y, warn=True) if y.ndim > 1 else y
-        return Sample(X, self._encode(y), sample_weight)
+        # Copies, since Numba would compile again for an array that is read-only or strided.
+        return Sample(np.array(X, self.dtype, order="C"), self._encode(y), sample_weight)
 
     def _encode(self, y: NDArray[Any]) -> NDArray[Any]:
         return np.array(y, np.float64)
@@ -206,7 +207,6 @@ class StandIn(BaseEstimator):
         finite = "allow-nan" if missing else True
         return {
             "dtype": self.dtype,
-            "order": "C",
             "accept_sparse": "csr",
             "ensure_all_finite": finite,
         }

@@ -1,6 +1,10 @@
 """Compiled trees that stand in for scikit-learn's, all grown by one kernel."""
 
-from audit.methods.trees.boosting import CompiledAdaBoost, CompiledBoosting, CompiledBoostingRegressor
+from audit.methods.trees.boosting import (
+    CompiledAdaBoost,
+    CompiledBoosting,
+    CompiledBoostingRegressor,
+)
 from audit.methods.trees.forests import (
     CompiledExtraTrees,
     CompiledExtraTreesRegressor,

@@ -164,7 +164,9 @@ class CompiledAdaBoost(StandInClassifier):
         cuts, limits = tree._cuts(X), limits_of(tree, *X.shape)
         labels, units = sample.y.astype(np.uint32), np.empty(len(X), np.int64)
         entropy = tree.criterion != "gini"
-        classes = Classes.allocate(labels, units, np.ones(n_classes), False, entropy, len(cuts.slots))
+        classes = Classes.allocate(
+            labels, units, np.ones(n_classes), False, entropy, len(cuts.slots)
+        )
         work = Workspace.allocate(weights, np.arange(X.shape[1]), self._seed())
         trees = Trees.allocate(self.n_estimators, limits, X.shape, n_classes)
         state = Reweighting(

@@ -59,7 +59,13 @@ class Classes(NamedTuple):
 
     @classmethod
     def allocate(
-        cls, labels: Indices, units: Counts, scale: Floats, balanced: bool, entropy: bool, slots: int
+        cls,
+        labels: Indices,
+        units: Counts,
+        scale: Floats,
+        balanced: bool,
+        entropy: bool,
+        slots: int,
     ) -> "Classes":
         sizes = len(labels), len(scale), len(scale), slots * len(scale)
         buffers = [np.zeros(size, np.int64) for size in sizes]

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
-from numba import njit, types
-from numba.extending import intrinsic, overload_method
+from numba import njit, typeof, types
+from numba.extending import intrinsic, models, overload_method, register_model, typeof_impl
 
 from audit.methods.kernel_cache import cached_njit
 
@@ -24,11 +24,18 @@ kernel = njit(**_INNER)
 u64 = np.uint64
 ONE, HALF, WORD = u64(1), u64(32), u64(64)
 
+
+class _TupleWithMethods(types.NamedTuple):
+    """A type of its own, so that a method hides no field of that name in other tuples."""
+
+
+register_model(_TupleWithMethods)(models.TupleModel)
 _methods: dict[str, dict[type, Any]] = {}
 
 
 def compiled_methods(cls: T) -> T:
     """Let kernels call a named tuple's methods. Which class's runs is settled in compiling."""
+    typeof_impl.register(cls, lambda value, _: _TupleWithMethods([*map(typeof, value)], cls))
     for name, member in vars(cls).items():
         if inspect.isfunction(member) and not name.startswith("_"):
             if name not in _methods:
@@ -42,7 +49,7 @@ def _declare(name: str, signature: inspect.Signature) -> None:
         return _methods[name].get(owner.instance_class)
 
     vars(find)["__signature__"] = signature
-    overload_method(types.BaseNamedTuple, name, strict=False, jit_options=_INNER)(find)
+    overload_method(_TupleWithMethods, name, strict=False, jit_options=_INNER)(find)
 
 
 @intrinsic

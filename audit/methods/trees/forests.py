@@ -67,7 +67,9 @@ class _Grower(StandIn):
             limits = limits_of(self, len(weights), len(columns))
             trees = Trees.allocate(n_trees, limits, sample.X.shape, outputs)
             work = Workspace.allocate(weights, columns, self._seed())
-            trees.trim(grow_forest(cuts, criterion, limits, work, trees, self._resamples, cumulative))
+            trees.trim(
+                grow_forest(cuts, criterion, limits, work, trees, self._resamples, cumulative)
+            )
             return Forest(trees, classifies)
 
         return grow
@@ -156,7 +158,9 @@ class _Regressor(_Grower, StandInRegressor):
     def _criterion(self, sample: Sample, weights: Floats | None, slots: int) -> "Criterion":
         from audit.methods.trees.squares import Squares
 
-        return Squares.allocate(sample.y, np.ones(len(sample.y)) if weights is None else weights, slots)
+        return Squares.allocate(
+            sample.y, np.ones(len(sample.y)) if weights is None else weights, slots
+        )
 
 
 class CompiledTree(_Classifier):

@@ -63,7 +63,12 @@ def _set_residuals(descent: Descent, k: int, targets: Floats, curvatures: Floats
 
 @entry
 def boost_gradient(
-    cuts: BestCuts, squares: Squares, limits: Limits, work: Workspace, trees: Trees, descent: Descent
+    cuts: BestCuts,
+    squares: Squares,
+    limits: Limits,
+    work: Workspace,
+    trees: Trees,
+    descent: Descent,
 ) -> int:
     """Fill `trees`, a tree for each score in turn, and return the number of nodes used."""
     free = 0

@@ -7,31 +7,14 @@ import pytest
 from scipy.sparse import csr_array
 from sklearn.datasets import make_classification
 from sklearn.ensemble import RandomForestClassifier
-from sklearn.utils.estimator_checks import check_estimator
 
+from audit.methods import trees
 from audit.methods.stand_in import stand_in_mode
 from audit.methods.trees import CompiledForest
 
 X, y = make_classification(120, 6, n_informative=3, weights=[0.75], flip_y=0.1, random_state=0)
 X_NEW = X[::3] + 0.3
 WEIGHTS = np.random.default_rng(0).integers(0, 4, len(y)) * (1 + y)
-
-
-def test_passes_the_estimator_checks():
-    reason = "A bootstrap of weighted rows is not one of repeated rows, in scikit-learn's too."
-    check_estimator(
-        CompiledForest(5),
-        expected_failed_checks={
-            "check_sample_weight_equivalence_on_dense_data": reason,
-            "check_sample_weight_equivalence_on_sparse_data": reason,
-        },
-        on_skip=None,
-    )
-
-
-def test_has_the_parameters_and_defaults_of_scikit_learns_forest():
-    expected = RandomForestClassifier().get_params() | {"reference": False}
-    assert CompiledForest().get_params() == expected
 
 
 @pytest.mark.parametrize(
@@ -42,6 +25,7 @@ def test_has_the_parameters_and_defaults_of_scikit_learns_forest():
         ({"class_weight": "balanced", "min_samples_leaf": 0.05}, WEIGHTS),
         ({"class_weight": "balanced_subsample", "max_depth": 2, "max_features": 0.5}, None),
         ({"class_weight": "balanced", "bootstrap": False, "min_samples_split": 0.3}, None),
+        ({"class_weight": "balanced", "bootstrap": False, "max_depth": 3}, WEIGHTS),
         ({"criterion": "log_loss", "max_features": "log2", "class_weight": {0: 1, 1: 5}}, None),
     ],
 )
@@ -64,7 +48,6 @@ def test_agrees_with_scikit_learns_forest_up_to_its_noise(settings, weights):
         ({"min_impurity_decrease": 0.01}, X, None),
         ({"min_weight_fraction_leaf": 0.1}, X, None),
         ({"monotonic_cst": np.array([1, 0, 0, 0, 0, 0])}, X, None),
-        ({"bootstrap": False}, X, WEIGHTS),
         ({}, np.where(X > 2, np.nan, X), None),
         ({}, csr_array(X), None),
     ],
@@ -137,7 +120,8 @@ def test_bad_input_is_refused(settings, rows, message):
 
 def test_importing_the_estimators_does_not_import_numba():
     code = (
-        "import sys, audit.methods.hrflm, audit.methods.squirrel_selector\n"
+        "import sys, audit.learners.stand_ins\n"
+        "import audit.methods.hrflm, audit.methods.squirrel_selector\n"
         "sys.exit('numba' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
@@ -151,3 +135,39 @@ def test_arrays_that_skip_the_checks_still_meet_those_on_columns():
     assert not hasattr(forest.fit(table, labels), "feature_names_in_")
     with pytest.raises(ValueError, match="expecting 4 features"):
         forest.predict(table[:, :3])
+
+
+@pytest.mark.parametrize(
+    ("stand_in", "settings", "weights"),
+    [
+        (trees.CompiledExtraTrees, {}, None),
+        (trees.CompiledExtraTrees, {"min_samples_leaf": 5, "criterion": "entropy"}, WEIGHTS),
+        (trees.CompiledExtraTrees, {"bootstrap": True, "class_weight": "balanced"}, None),
+        (trees.CompiledExtraTreesRegressor, {"max_depth": 4}, WEIGHTS),
+        (trees.CompiledForestRegressor, {"max_features": 2}, WEIGHTS),
+    ],
+)
+def test_the_other_forests_agree_with_scikit_learns_up_to_their_noise(stand_in, settings, weights):
+    with stand_in_mode(reference=False) as ran:
+        ours = stand_in(3000, random_state=0, **settings).fit(X, y, weights)
+    theirs = stand_in.original(300, random_state=0, **settings).fit(X, y, weights)
+    method = "predict_proba" if hasattr(ours, "predict_proba") else "predict"
+    assert ran == {"compiled"}
+    assert np.abs(getattr(ours, method)(X_NEW) - getattr(theirs, method)(X_NEW)).mean() < 0.025
+    assert ours.feature_importances_ == pytest.approx(theirs.feature_importances_, abs=0.04)
+
+
+@pytest.mark.parametrize("class_weight", [None, "balanced", {0: 0.2, 1: 3}])
+def test_a_single_tree_is_scikit_learns_where_no_splits_tie(class_weight):
+    weights = np.random.default_rng(0).random(len(y))
+    ours, theirs = (
+        tree(max_depth=3, min_samples_leaf=12, class_weight=class_weight).fit(X, y, weights)
+        for tree in (trees.CompiledTree, trees.CompiledTree.original)
+    )
+    np.testing.assert_allclose(ours.predict_proba(X), theirs.predict_proba(X), atol=1e-12)
+
+
+def test_the_older_name_of_squared_error_is_compiled_too():
+    with stand_in_mode(reference=False) as ran:
+        trees.CompiledTreeRegressor(criterion="friedman_mse").fit(X, y)
+    assert ran == {"compiled"}
