@@ -130,7 +130,9 @@ class Request:
     """A baseline's, by paper and claim. The smaller of a claim's two margins judges it."""
 
     def studies(self) -> list[Study]:
-        return make_studies(load_papers(self.sources), self.options, self.claims, self.margins)
+        return make_studies(
+            load_papers(self.sources, self.options), self.options, self.claims, self.margins
+        )
 
     def run(self, out: Path | None, export: bool, progress: Progress | None) -> Result:
         if export and out is None:

@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from audit.arithmetic.context import Clash, Context, place_of
 from audit.arithmetic.matrix import judge_matrix
 from audit.arithmetic.scenarios import KnownDataset, Population, Scenario
-from audit.arithmetic.scores import judge_scores
 from audit.arithmetic.shared import clashes_in_table
 from audit.arithmetic.solver.decide import Scores
+from audit.arithmetic.spreads import judge_with_spreads
+from audit.arithmetic.square import judge_square
 from audit.arithmetic.tables import judge_hyperparameters, judge_importances
 from audit.errors import InputError
-from audit.model.claim import Claim
+from audit.model.claim import Claim, Square
 from audit.model.data import Protocol
 from audit.model.result import ArithmeticResult
 from audit.stats.metrics import metric
@@ -55,10 +56,12 @@ def _judge(claim: Claim, scenarios: Sequence[Scenario], context: Context) -> Ari
     if claim.hyperparameters:
         return judge_hyperparameters(claim.hyperparameters, context)
     scenarios = scenarios or [_NOTHING_KNOWN]
+    if isinstance(claim.matrix, Square):
+        return judge_square(claim.matrix, claim.printed, scenarios, context)
     if claim.matrix:
         return judge_matrix(claim.matrix, claim.printed, scenarios, context)
-    if claim.scores:
-        return judge_scores(claim.printed, scenarios, context)
+    if claim.printed:
+        return judge_with_spreads(claim.printed, scenarios, context)
     reason = "This kind of claim prints no numbers that must agree with each other."
     return ArithmeticResult(arithmetic="not_checked", reason=reason)
 
@@ -82,7 +85,7 @@ def _siblings(claim: Claim, paper: Sequence[Claim]) -> list[Claim]:
         other
         for other in paper
         if other.id != claim.id
-        and other.kind == "scores"
+        and other.kind == claim.kind == "scores"
         and (other.method, other.experiment) == (claim.method, claim.experiment)
         and (claim.test_set is None or other.test_set in (None, claim.test_set))
     ]
@@ -112,7 +115,7 @@ def check_scores(
         # With the test set given, or unknown, the size of the training set plays no part.
         protocol = Protocol(split="fixed", train_rows=1, repeats=repeats)
         population = Population(None, None, classes, test_rows=rows, test_positives=positives)
-    return judge_scores(printed, [Scenario("", protocol, population)], Context(known=known))
+    return judge_with_spreads(printed, [Scenario("", protocol, population)], Context(known=known))
 
 
 def _read(scores: Mapping[str, str]) -> Scores:

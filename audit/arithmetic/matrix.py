@@ -7,10 +7,10 @@ from fractions import Fraction
 from audit.arithmetic import words
 from audit.arithmetic.averages import averagings_of
 from audit.arithmetic.context import Context
-from audit.arithmetic.options import options_of
+from audit.arithmetic.options import may_average, options_of
 from audit.arithmetic.scenarios import Scenario
 from audit.arithmetic.solver.decide import Scores
-from audit.arithmetic.solver.layouts import Layout, Margins, Mean, Single, Unsized
+from audit.arithmetic.solver.layouts import Layout, Margins, Single, Unsized
 from audit.arithmetic.solver.matrix import DETERMINED, Counts, gives, gives_all, value_near
 from audit.arithmetic.solver.windows import Windows, rounded, truncated_only, windows_of
 from audit.model.claim import Matrix
@@ -31,7 +31,7 @@ def judge_matrix(
     wrong = [name for name in testable if name not in follows.names]
     faults = {scenario.reading: _misfits(counts, scenario) for scenario in scenarios}
     suited = [scenario for scenario in scenarios if not faults[scenario.reading]]
-    possible = [scenario for scenario in suited if not wrong or _may_average(scenario)]
+    possible = [scenario for scenario in suited if not wrong or may_average(scenario)]
     impossible_under = tuple(
         scenario.reading
         for scenario in sorted(scenarios, key=lambda scenario: _rows_off(rows, scenario))
@@ -123,11 +123,6 @@ def _rows_off(rows: int, scenario: Scenario) -> int:
 def _layouts(scenario: Scenario) -> list[Layout]:
     """Where the number of classes is not known, a matrix of four cells says that it is two."""
     return [option.layout for option in options_of(scenario.with_classes_known()[0])]
-
-
-def _may_average(scenario: Scenario) -> bool:
-    layouts = _layouts(scenario)
-    return any(isinstance(d, Mean) or (isinstance(d, Unsized) and d.perhaps_mean) for d in layouts)
 
 
 def _test_sets(scenario: Scenario) -> list[Margins]:

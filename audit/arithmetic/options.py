@@ -26,9 +26,14 @@ def options_of(scenario: Scenario) -> list[Option]:
     return [option for each in known for option in _options(each.protocol, each.population)]
 
 
+def may_average(scenario: Scenario) -> bool:
+    layouts = (option.layout for option in options_of(scenario))
+    return any(isinstance(d, Mean) or (isinstance(d, Unsized) and d.perhaps_mean) for d in layouts)
+
+
 def _options(protocol: Protocol, data: Population) -> list[Option]:
     repeats, binary = protocol.repeats or 1, data.n_classes == 2
-    if protocol.split == "unstated":
+    if protocol.split in ("unstated", "bootstrap"):
         return [_unsized(True, binary)]
     if protocol.folds:
         options = [
@@ -95,12 +100,24 @@ def _test_sets(protocol: Protocol, data: Population) -> Iterator[Margins]:
     elif protocol.test_share:
         for whole in wholes:
             yield from map(whole.subsets, _share_sizes(protocol.test_share, whole, data))
+            yield from map(whole.subsets, _after_validation(protocol, whole, data))
         if data.grouped:
             yield from (whole.subsets(Span(1, whole.rows.high)) for whole in wholes)
     elif protocol.train_rows:
         for whole in wholes:
-            if (rest := whole.rows.low - protocol.train_rows) > 0:
-                yield whole.subsets(Span(rest, rest))
+            slack = _most_classes(data) if protocol.validation_share else 0
+            if (rest := protocol.test_sizes(whole.rows.low)[0]) > 0:
+                yield whole.subsets(Span(max(rest - slack, 1), rest + slack))
+
+
+def _after_validation(protocol: Protocol, whole: Margins, data: Population) -> list[Span]:
+    """Three parts take two cuts. Each rounds, and the second may take its share of the rest."""
+    rows, slack = whole.rows.low, _most_classes(data)
+    if not (protocol.test_share and (validation := protocol.validation_size(rows))):
+        return []
+    share = Printed.parse(protocol.test_share).exact
+    sizes = (round(share * among) for among in (rows, rows - validation))
+    return [Span(max(size - slack, 1), size + slack) for size in sizes if size > 0]
 
 
 def _drawn(rows: int, data: Population) -> Margins:

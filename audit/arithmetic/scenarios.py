@@ -22,6 +22,8 @@ class Population:
     test_rows: int | None = None
     """With `test_positives`, given when the test set itself is known."""
     test_positives: int | None = None
+    counts: tuple[int, ...] = ()
+    """The rows of each class, where they are sure."""
 
 
 @dataclass(frozen=True)

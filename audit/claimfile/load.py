@@ -1,19 +1,28 @@
 """Read a claim file, and apply its experiments and readings."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from audit.claimfile.paper import Paper, Setting
-from audit.errors import suggestion
+from audit.claimfile.salvage import without
+from audit.errors import InputError, Problems
 from audit.model.data import SOURCES, SPLIT_KEYS
-from audit.model.document import Document, Location, read_document
+from audit.model.document import Document, Location, read_document, validated
 from audit.model.method import long_form
 from audit.model.paper import AS_STATED, ClaimFile, Sections
 
+_MOST_ROUNDS = 20
+"""Of setting faulty parts aside. Each round finds the faults that those parts were hiding."""
 _SECTIONS = tuple(Sections.model_fields)
 # Naming one of a set of alternatives in an override replaces whichever stood before.
-_ALTERNATIVES = (SOURCES, ("test_rows", "test_share"), ("steps", "extends", "unavailable"))
+_ALTERNATIVES = (
+    SOURCES,
+    ("test_rows", "test_share"),
+    ("validation_rows", "validation_share"),
+    ("steps", "extends", "unavailable"),
+)
 _INHERITED_BY_TEST_DATA = (
     "target",
     "positive",
@@ -22,30 +31,54 @@ _INHERITED_BY_TEST_DATA = (
     "exclude",
     "categorical",
     "missing_codes",
+    "keep",
 )
 
 
 def load_paper(path: Path) -> Paper:
-    document = _with_long_forms(read_document(path))
-    file = document.validate(ClaimFile, _complete(document.content))
-    settings = []
+    paper, problems = read_paper(path)
+    problems.raise_any()
+    assert paper
+    return paper
+
+
+def read_paper(path: Path) -> tuple[Paper | None, Problems]:
+    """As much of it as is sound, and the faults of the rest."""
+    document, problems = _with_long_forms(read_document(path)), Problems()
+    set_aside: set[str] = set()
+    for _ in range(_MOST_ROUNDS):
+        try:
+            file = validated(ClaimFile, _complete(document.content))
+        except InputError as error:
+            for fault in error.problems:
+                problems.add(document.error(str(fault), fault.at))
+            places = [fault.at for fault in error.problems]
+            set_aside.update(str(key) for at in places for key in at[:1])
+            if (rest := without(document.content, places)) == document.content:
+                break
+            document = replace(document, content=rest)
+        else:
+            # An override of a section that was set aside would seem faulty too.
+            overrides = set_aside.isdisjoint(_SECTIONS)
+            settings = tuple(_settings(document, file, overrides, problems))
+            return Paper(file, document, settings, frozenset(set_aside)), problems
+    return None, problems
+
+
+def _settings(
+    document: Document, file: ClaimFile, overrides: bool, problems: Problems
+) -> Iterator[Setting]:
     for experiment in dict.fromkeys(placed.claim.experiment for placed in file.placed):
         origins: tuple[Location, ...] = (("experiments", experiment),) if experiment else ()
-        settings.append(_setting(document, experiment, AS_STATED, origins))
-        for i, reading in enumerate(file.readings):
-            for name in reading.methods:
-                if name not in file.methods:
-                    hint = suggestion(name, file.methods)
-                    raise document.error(f"No method '{name}'. {hint}", ("readings", i, "methods"))
-            if reading.experiment in (None, experiment):
-                settings.append(
-                    _setting(document, experiment, reading.id, (("readings", i), *origins))
-                )
-    for setting in settings:
-        if lost := [name for name in file.methods if name not in setting.sections.methods]:
-            message = "A reading can't delete a method. Mark it 'unavailable: <why>' instead."
-            raise document.error(message, ("methods", lost[0]), setting.origins)
-    return Paper(file, document, tuple(settings))
+        readings = {AS_STATED: origins} | {
+            reading.id: (("readings", i), *origins)
+            for i, reading in enumerate(file.readings)
+            if reading.experiment in (None, experiment)
+        }
+        for reading, places in readings.items():
+            with problems.noting():
+                if overrides or not places:
+                    yield _setting(document, experiment, reading, places)
 
 
 def _with_long_forms(document: Document) -> Document:
@@ -77,6 +110,9 @@ def _setting(
         overrides = document.content[str(section)][key]
         content = merge(content, {name: overrides[name] for name in _SECTIONS if name in overrides})
     sections = document.validate(Sections, _complete(content), origins)
+    if lost := [n for n in document.content.get("methods", ()) if n not in sections.methods]:
+        message = "A reading can't delete a method. Mark it 'unavailable: <why>' instead."
+        raise document.error(message, ("methods", lost[0]), origins)
     return Setting(experiment, reading, sections, origins)
 
 
@@ -90,8 +126,8 @@ def merge(base: Any, override: Any) -> Any:
     if override.get("steps"):
         displaced |= {"then", "set"}
     if isinstance(split := override.get("split"), str) and split != base.get("split"):
-        # `repeats` is about the printed scores, so it outlasts a change of split that allows it.
-        kept = {"repeats"} & {
+        # These say nothing of the sizes, so they outlast a change to a split that allows them.
+        kept = {"repeats", "stratified", "before_split"} & {
             key for name, keys in SPLIT_KEYS.items() if name == split for key in keys
         }
         displaced |= set(base) - kept

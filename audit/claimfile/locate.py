@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from audit.claimfile.load import load_paper
+from audit.claimfile.load import read_paper
 from audit.claimfile.paper import Paper
-from audit.errors import InputError, suggestion
+from audit.claimfile.study import check_paper
+from audit.engine.options import Options
+from audit.errors import InputError, Problems, suggestion
 from audit.model.document import MAX_BYTES, read_document
 from audit.paths import bundled
 
@@ -73,16 +75,25 @@ def _files(source: Source) -> list[Path]:
     raise InputError(f"{path}: No such file, folder or bundled paper. {hint}")
 
 
-def load_papers(sources: Sequence[Source]) -> list[Paper]:
-    """With no source: `claims/`, or else the bundled papers."""
+def load_papers(sources: Sequence[Source], options: Options | None = None) -> list[Paper]:
+    """With no source: `claims/`, or else the bundled papers.
+
+    With `options`, a fault in one file is raised along with those in all methods and data.
+    """
     sources = sources or [OWN_FOLDER if OWN_FOLDER.is_dir() else bundled("claims")]
     files = {file.resolve(): file for source in sources for file in _files(source)}
     papers: dict[str, Paper] = {}
+    problems = Problems()
     for file in files.values():
-        paper = load_paper(file)
-        if other := papers.get(paper.file.id.casefold()):
-            raise paper.document.error(
-                f"{other.document.path} has this id too. Change one.", ("id",)
-            )
-        papers[paper.file.id.casefold()] = paper
+        with problems.noting():
+            paper, faults = read_paper(file)
+            if paper and (other := papers.setdefault(paper.file.id.casefold(), paper)) is not paper:
+                message = f"{other.document.path} has this id too. Change one."
+                faults.add(paper.document.error(message, ("id",)))
+            faults.raise_any()
+    if problems and options:
+        for paper in papers.values():
+            with problems.noting():
+                check_paper(paper, options)
+    problems.raise_any()
     return list(papers.values())

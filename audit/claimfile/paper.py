@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from audit.claimfile.members import involved_in
 from audit.model.claim import Claim
 from audit.model.data import Data, Protocol
 from audit.model.document import Document, Location
@@ -29,7 +30,9 @@ class Setting:
 
     def meaning_of(self, method: str) -> str:
         """Equal wherever the method is the same."""
-        return repr((self.sections.prepare, self.sections.lineage(method)))
+        return repr(
+            (self.sections.prepare, self.protocol.before_split, involved_in(self.sections, method))
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +42,8 @@ class Paper:
     file: ClaimFile
     document: Document
     settings: tuple[Setting, ...]
+    set_aside: frozenset[str] = frozenset()
+    """Sections that are faulty. Such a paper is only searched for further faults."""
 
     @property
     def folder(self) -> Path:

@@ -9,20 +9,34 @@ from audit.data.table import load_tasks
 from audit.engine.designs import Design
 from audit.engine.options import Options
 from audit.engine.study import Source, source_of
-from audit.errors import DataUnavailable, InputError
+from audit.errors import DataUnavailable, InputError, Problems
 from audit.model.data import Data
+from audit.model.document import Location
+
+_OPTIONAL = (
+    "features", "exclude", "categorical", "groups", "time", "keep", "missing_codes", "suspect",
+    "cleared", "sample", "positive",
+)  # fmt: skip
+"""The keys of `data` that a table can be loaded without."""
 
 
 class Sources:
     def __init__(self, paper: Paper, options: Options) -> None:
         self._paper, self._options = paper, options
         self._loaded: dict[str, Source] = {}
+        self._refused: dict[str, InputError] = {}
 
     def of(self, setting: Setting, imputes: bool) -> Source:
         """By default, incomplete rows are kept only for a method that imputes."""
         key = repr((setting.data, setting.protocol, imputes))
+        if key in self._refused:
+            raise self._refused[key]
         if key not in self._loaded:
-            source = self._load(setting, "keep" if imputes else "drop")
+            try:
+                source = self._load(setting, "keep" if imputes else "drop")
+            except InputError as error:
+                self._refused[key] = error
+                raise
             by_default = not imputes and setting.data.missing is None
             if by_default and source.table and source.table.dropped:
                 with suppress(InputError):
@@ -61,14 +75,32 @@ class Sources:
     def _opened(
         self, setting: Setting, data: Data, test_data: Data | None, section: tuple[str, ...]
     ) -> Source:
-        paper, options = self._paper, self._options
-        try:
-            tasks = load_tasks(
-                data, paper.folder, Access(options.data_dir, options.allow_download), test_data
-            )
-            return source_of(tasks, setting.protocol, paper.file.rerun.folds, options.seed)
-        except InputError as error:
-            if error.at[:1] == ("test_data",):
-                section = ("protocol",)
-            at = error.at if error.at[:1] == ("protocol",) else (*section, *error.at)
-            raise paper.document.error(str(error), at, setting.origins) from None
+        """A key that is refused is left out, so that the next one is heard of too."""
+        paper, options, problems = self._paper, self._options, Problems()
+        access = Access(options.data_dir, options.allow_download)
+        while True:
+            try:
+                tasks = load_tasks(data, paper.folder, access, test_data)
+                source = source_of(tasks, setting.protocol, paper.file.rerun.folds, options.seed)
+                break
+            except InputError as error:
+                keys = {each.at[0] if each.at else None for each in error.problems}
+                if problems and keys.isdisjoint(_OPTIONAL):
+                    break  # It may only follow from what was left out.
+                for each in error.problems:
+                    at = _in_the_file(each.at, section)
+                    problems.add(paper.document.error(str(each), at, setting.origins))
+                rest = {
+                    key: value for key, value in data if key not in keys.intersection(_OPTIONAL)
+                }
+                if dict(Data.model_validate(rest)) == dict(data):
+                    break
+                data = Data.model_validate(rest)
+        problems.raise_any()
+        return source
+
+
+def _in_the_file(at: Location, section: Location) -> Location:
+    if at[:1] == ("test_data",):
+        return ("protocol", *at)
+    return at if at[:1] == ("protocol",) else (*section, *at)

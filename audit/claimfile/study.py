@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from audit.claimfile.methods import Resolved, check_against, resolve, why_unavailable
+from audit.claimfile.members import involved_in
+from audit.claimfile.methods import Resolved, Resolver, names_are_known, why_unavailable
 from audit.claimfile.paper import Paper, Setting
+from audit.claimfile.runnable import check_against
 from audit.claimfile.sources import Sources
 from audit.engine.options import Options
 from audit.engine.recipe import Recipe
 from audit.engine.study import Case, Study
-from audit.errors import InputError, suggestion
+from audit.errors import InputError, Problems, suggestion
 from audit.judge.kinds import KINDS
 from audit.model.base import Assumption
 from audit.model.claim import Claim
@@ -29,7 +31,17 @@ def make_studies(
 ) -> list[Study]:
     if unknown := set(options.data) - {paper.file.id for paper in papers}:
         raise InputError(f"--data names '{min(unknown)}', which is not a paper of this run.")
-    return [_study(paper, options, only, margins or {}) for paper in papers]
+    problems, studies = Problems(), []
+    for paper in papers:
+        with problems.noting():
+            studies.append(_study(paper, options, only, margins or {}))
+    problems.raise_any()
+    return studies
+
+
+def check_paper(paper: Paper, options: Options) -> None:
+    """Raise the faults of its methods, data and claims, even if parts of it were set aside."""
+    _CaseMaker(paper, options, {}).cases()
 
 
 def _study(paper: Paper, options: Options, only: Sequence[str], margins: Margins) -> Study:
@@ -38,11 +50,7 @@ def _study(paper: Paper, options: Options, only: Sequence[str], margins: Margins
         raise InputError(f"--data is for private data, and '{file.id}' declares none.")
     if unknown := [name for name in only if name not in ids]:
         raise InputError(f"{file.id} has no claim '{unknown[0]}'. {suggestion(unknown[0], ids)}")
-    maker = _CaseMaker(paper, options, margins)
-    cases = {
-        placed.claim.id: _distinct([maker.case(placed, s) for s in paper.settings_of(placed.claim)])
-        for placed in file.placed
-    }
+    cases = _CaseMaker(paper, options, margins).cases()
     if (fits := sum(case.fits for each in cases.values() for case in each)) > MAX_FITS:
         raise paper.document.error(
             f"This plans {fits:,} fits, past the limit of {MAX_FITS:,}. Shrink the search, "
@@ -72,22 +80,33 @@ class _CaseMaker:
         self._paper, self._options, self._margins = paper, options, margins
         self._sources = Sources(paper, options)
         self._methods: dict[str, tuple[Resolved, Recipe]] = {}
+        self._settings: dict[Setting, dict[str, tuple[Resolved, Recipe]]] = {}
+        self._problems = Problems()
         ids = [claim.id for claim in paper.claims]
         self._headline = HEADLINE if HEADLINE in ids else ids[0]
 
-    def case(self, placed: Placed, setting: Setting) -> Case:
+    def cases(self) -> dict[str, list[Case]]:
+        """Every fault is raised at once."""
+        paper, problems = self._paper, self._problems
+        found: dict[str, list[Case]] = {placed.claim.id: [] for placed in paper.file.placed}
+        for setting in paper.settings:
+            self._available(setting)
+        for placed in paper.file.placed:
+            for setting in paper.settings_of(placed.claim):
+                with problems.noting():
+                    found[placed.claim.id].append(self._case(placed, setting))
+        problems.raise_any()
+        return {id: _distinct(cases) for id, cases in found.items() if cases}
+
+    def _case(self, placed: Placed, setting: Setting) -> Case:
         claim, blame = placed.claim, self._paper.document.blame
-        available = {
-            name: self._method(setting, name)
-            for name in setting.sections.methods
-            if self._can_run(setting) and not why_unavailable(setting, name)
-        }
+        available = self._available(setting)
         wanted = [available[name] for name in claim.methods if name in available]
         recipes = tuple(recipe for _, recipe in wanted)
         source = self._sources.of(setting, bool(recipes) and all(r.imputes for r in recipes))
         design = source.designs[0] if source.designs else None
         for method, _ in wanted:
-            with blame(("methods", method.name), setting.origins):
+            with self._problems.noting(), blame(("methods", method.name), setting.origins):
                 check_against(method, design)
         reasons = filter(None, (why_unavailable(setting, name) for name in claim.methods))
         obstacle = next((f"The method can't be built. {why}" for why in reasons), None)
@@ -114,17 +133,28 @@ class _CaseMaker:
             further_margins=(self._margins[key],) if key in self._margins else (),
         )
 
-    def _can_run(self, setting: Setting) -> bool:
-        """With no data, a draft's methods may still be names that the audit doesn't know."""
-        data = setting.data
-        return not data.private or bool(data.stand_in) or self._paper.file.id in self._options.data
+    def _available(self, setting: Setting) -> dict[str, tuple[Resolved, Recipe]]:
+        """Those that can be built. The faults of the others are noted."""
+        if setting not in self._settings:
+            resolver = Resolver(self._paper, setting, self._options.quick)
+            self._settings[setting] = {}
+            for name in setting.sections.methods:
+                if self._to_be_built(setting, name):
+                    with self._problems.noting():
+                        key = setting.meaning_of(name)
+                        if key not in self._methods:
+                            method = resolver.resolve(name)
+                            self._methods[key] = method, method.recipe()
+                        self._settings[setting][name] = self._methods[key]
+        return self._settings[setting]
 
-    def _method(self, setting: Setting, name: str) -> tuple[Resolved, Recipe]:
-        key = setting.meaning_of(name)
-        if key not in self._methods:
-            method = resolve(self._paper, setting, name, self._options.quick)
-            self._methods[key] = method, method.recipe()
-        return self._methods[key]
+    def _to_be_built(self, setting: Setting, name: str) -> bool:
+        """With no data, a draft's methods may still have names that the audit doesn't know."""
+        if why_unavailable(setting, name):
+            return False
+        paper = self._paper
+        has_data = not setting.data.absent or paper.file.id in self._options.data
+        return has_data or "data" in paper.set_aside or names_are_known(setting, name)
 
 
 def _distinct(cases: list[Case]) -> list[Case]:
@@ -143,5 +173,5 @@ def _assumed(paper: Paper, claim: Claim, cases: Sequence[Case]) -> Iterator[Assu
     used = {case.reading for case in cases}
     for setting in paper.settings_of(claim):
         for name in claim.methods if setting.reading in used else ():
-            for method in setting.sections.lineage(name).values():
+            for method in involved_in(setting.sections, name).values():
                 yield from method.assumed

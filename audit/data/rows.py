@@ -29,11 +29,15 @@ def choose_rows(
     groups: Column | None,
     required: Sequence[Column],
     sample: int | None,
+    kept: Mask,
     of: str = "",
 ) -> Rows:
     """A row needs a target, a group and the `required` features. `of` says whose rows they are."""
-    usable = target.present
-    causes = {"they lack the target": int(np.sum(~usable))}
+    usable = kept & target.present
+    causes = {
+        "they are not among those that 'keep' asks for": int(np.sum(~kept)),
+        "they lack the target": int(np.sum(kept & ~usable)),
+    }
     if groups is not None:
         _require_groups(dataset, groups, usable)
         causes[f"'{groups.name}' does not say whose they are"] = int(

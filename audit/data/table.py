@@ -112,7 +112,8 @@ def load_tasks(
     try:
         test = choose(test_data, open_dataset(test_data, folder, access, download), like=task)
     except InputError as error:
-        raise InputError(str(error), "test_data", *error.at) from None
+        below = (InputError(str(each), "test_data", *each.at) for each in error.problems)
+        raise InputError.of(below) from None
     if task.positive is None:
         if not test.target.among(task.target.levels).any():
             message = "The two files share no class label. Give 'positive' for each."
@@ -156,7 +157,7 @@ def build_table(tasks: Sequence[Task]) -> Table:
         group=None if group is None else by_appearance(group[rows]),
         row=np.concatenate([task.rows for task in tasks]),
         external=rows >= first.dataset.rows,
-        dropped=sum(int(np.sum(~task.usable)) for task in tasks),
+        dropped=sum(int(np.sum(task.kept & ~task.usable)) for task in tasks),
         source=first.dataset.source,
         test_source=None if last is first else last.dataset.source,
         notes=tuple(note for task in tasks for note in task.notes),

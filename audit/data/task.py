@@ -23,6 +23,7 @@ from audit.data.declared import (
     with_gaps,
 )
 from audit.data.features import Features, counterpart, features_of
+from audit.data.keep import rows_kept
 from audit.data.rows import choose_rows
 from audit.data.target import check_negatives, target_of
 from audit.errors import InputError
@@ -52,6 +53,8 @@ class Task:
     cleared: dict[str, str]
     """A person's reasons, by a column's name in the file or by the code of a doubt."""
     copy_of: Codes
+    kept: Mask
+    """The rows that the paper is about, whether or not they can be used."""
     usable: Mask
     rows: Codes
     """The usable rows, or the sample of them."""
@@ -99,15 +102,19 @@ def choose(data: Data, dataset: Dataset, like: Task | None = None, encode: bool 
     if target.positive is not None:
         notes += check_negatives(data, file, target.sources)
     required = [] if data.missing == "keep" else features.columns
+    kept = rows_kept(data.keep, file)
     rows = choose_rows(
         file,
         target.labels,
         groups.values if groups else None,
         [*required, time.values] if time else required,
         data.sample,
+        kept,
         " of the test data" if like else "",
     )
     classes = target.labels.values if target.positive is None else target.positive
+    if data.keep and not like and len(np.unique(classes[kept & target.labels.present])) < 2:
+        raise InputError("The rows that this keeps are all of one class.", "keep")
     if len(np.unique(classes[rows.usable])) < (1 if like else 2):
         raise _too_few_classes(features.columns, rows.usable, file)
     return Task(
@@ -123,6 +130,7 @@ def choose(data: Data, dataset: Dataset, like: Task | None = None, encode: bool 
         suspect=suspect_columns(data, file),
         cleared=cleared_names(data, file),
         copy_of=find_copies(measured, seen, target.labels.values, data.copies),
+        kept=kept,
         usable=rows.usable,
         rows=rows.chosen,
         notes=tuple(notes),

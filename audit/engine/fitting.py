@@ -11,6 +11,7 @@ from audit.engine.outcome import Facts, Outcome
 from audit.engine.rows import Rows
 from audit.learners.base import Input, Learner, Learners
 from audit.learners.chain import after_resampling, bind, fit_transform
+from audit.learners.columns import locate_columns
 from audit.learners.encoding import CategoryEncoder
 from audit.learners.parts import is_sampler
 from audit.methods.stand_in import stand_in_mode
@@ -98,6 +99,7 @@ class Fitter:
         training = stage.training
         estimator = learner.build(derive_seed(split.seed, position), self.rows.target)
         bind(estimator, training)
+        locate_columns(estimator, stage.columns)
         X = learner.accept(training.X)
         return estimator, X, learner.answers(self._labels(learner, training)[training.y], X)
 

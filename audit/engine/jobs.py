@@ -57,6 +57,13 @@ class Fit(Job):
         return fitter.predict(self.split, self.method)
 
 
+class Recall(Job):
+    """Train on the split's training rows and answer for those same rows."""
+
+    def run(self, fitter: Fitter) -> Outcome:
+        return fitter.predict(self.split.on_itself(), self.method)
+
+
 @dataclass(frozen=True, eq=False)
 class Search(Job):
     """Choose settings within the split's training rows."""
@@ -117,7 +124,8 @@ class Search(Job):
             return goal.sign * value
 
         seed = derive_seed(self.split.seed, "search")
-        search(tuning.tune.by, tuning.space, score, tuning.budget, seed)
+        for i, space in enumerate(tuning.spaces):
+            search(tuning.tune.by, space, score, tuning.budget, seed + i)
         if not scored:
             why = refused[0] if refused else f"{goal.label} is undefined: {goal.undefined_when}."
             raise ValueError(f"No candidate of the search could be scored. {why}")

@@ -2,18 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from audit.engine.designs import Design, Fold, Run
 from audit.engine.fitting import predictions
-from audit.engine.jobs import Fit, Search
+from audit.engine.jobs import Fit, Recall, Search
 from audit.engine.outcome import Facts
 from audit.engine.plan import Plan, outcomes_of, together
 from audit.engine.recipe import Recipe, Tuning
 from audit.engine.rows import Rows, target_of
-from audit.learners.named import named
 from audit.splits import Split
+from audit.stats.predictions import Predictions
 
 
 def search_rows(design: Design, tuning: Tuning) -> Rows:
@@ -26,12 +27,30 @@ def search_rows(design: Design, tuning: Tuning) -> Rows:
 
 
 def nested(design: Design, recipe: Recipe, splits: Sequence[Split]) -> Plan[Run]:
-    searches = [Facts()] * len(splits)
-    if tuning := recipe.tuning:
-        rows, searched = search_rows(design, tuning), named(tuning.steps)
-        found = yield from outcomes_of([Search(rows, s, searched, tuning) for s in splits])
-        searches = [outcome.facts for outcome in found]
+    searches = yield from searched(design, recipe, splits)
     return (yield from refit(design, recipe, splits, searches))
+
+
+def searched(design: Design, recipe: Recipe, splits: Sequence[Split]) -> Plan[list[Facts]]:
+    """For each split. An ensemble's members are tuned first, and its own search uses them so."""
+    chosen: list[dict[str, Any]] = [{} for _ in splits]
+    found = yield from together(searched(design, each.recipe, splits) for each in recipe.members)
+    for member, searches in zip(recipe.members, found, strict=True):
+        for settings, search in zip(chosen, searches, strict=True):
+            settings |= member.labelled(search.settings)
+    if not (tuning := recipe.tuning):
+        return [Facts(settings=settings) for settings in chosen]
+    tunings = [tuning] * len(splits)
+    if recipe.members:
+        tunings = [Tuning(recipe.with_tuned_members(tuning.steps, s), tuning.tune) for s in chosen]
+    rows = search_rows(design, tuning)
+    outcomes = yield from outcomes_of(
+        [Search(rows, split, t.learners, t) for split, t in zip(splits, tunings, strict=True)]
+    )
+    return [
+        Facts.model_validate(dict(outcome.facts, settings=settings | outcome.facts.settings))
+        for outcome, settings in zip(outcomes, chosen, strict=True)
+    ]
 
 
 def refit(
@@ -46,6 +65,18 @@ def refit(
         Fold(split, predictions(design.rows, split, outcome), outcome.facts, search)
         for split, outcome, search in zip(splits, outcomes, searches, strict=True)
     ]
+
+
+def on_training_rows(
+    design: Design, recipe: Recipe, splits: Sequence[Split]
+) -> Plan[list[Predictions]]:
+    """For a paper's training scores. These answers never make an estimate of skill."""
+    rows, searches = design.rows, (yield from searched(design, recipe, splits))
+    pairs = zip(splits, searches, strict=True)
+    outcomes = yield from outcomes_of(
+        [Recall(rows, s, recipe.settled(f.settings)) for s, f in pairs]
+    )
+    return [predictions(rows, s.on_itself(), o) for s, o in zip(splits, outcomes, strict=True)]
 
 
 def cross_validate(design: Design, recipe: Recipe, repeats: int | None = None) -> Plan[list[Run]]:

@@ -9,7 +9,9 @@ from pydantic import BaseModel, ConfigDict
 
 
 class Facts(BaseModel):
-    model_config: ClassVar[ConfigDict] = ConfigDict(frozen=True, allow_inf_nan=False)
+    model_config: ClassVar[ConfigDict] = ConfigDict(
+        frozen=True, allow_inf_nan=False, ser_json_inf_nan="constants"
+    )
 
     forests: frozenset[str] = frozenset()
     selected: tuple[str, ...] | None = None

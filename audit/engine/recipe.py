@@ -3,10 +3,12 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from math import ceil
 from typing import Any
 
 from audit.engine.search import Budget, Choice, Dimension, IntRange, RealRange, planned_trials
 from audit.learners.base import Learners, fits_of
+from audit.learners.members import map_members
 from audit.learners.named import named, steps_of
 from audit.learners.steps import Steps, owner, read_steps, with_settings
 from audit.model.method import Range, Tune
@@ -25,21 +27,31 @@ class Tuning:
     tune: Tune
 
     @property
-    def space(self) -> dict[str, Dimension]:
-        return {key: _dimension(values) for key, values in self.tune.space.items()}
+    def spaces(self) -> list[dict[str, Dimension]]:
+        return [{key: _dimension(each) for key, each in grid.items()} for grid in self.tune.grids]
 
     @property
     def budget(self) -> Budget:
-        return Budget(self.tune.trials, self.tune.population, self.tune.generations)
+        """For each space. A random search shares its trials among them."""
+        tune = self.tune
+        return Budget(ceil(tune.trials / len(tune.grids)), tune.population, tune.generations)
+
+    @property
+    def trials(self) -> int:
+        return sum(planned_trials(self.tune.by, space, self.budget) for space in self.spaces)
 
     def extremes(self) -> Iterator[tuple[str, Any]]:
         """Each listed value of each setting, and the ends of each range."""
-        for key, values in self.tune.space.items():
+        for key, values in (item for grid in self.tune.grids for item in grid.items()):
             if isinstance(values, list):
                 yield from ((key, value) for value in values)
             else:
                 ends = values.low, values.high
                 yield from ((key, end if values.whole else float(end)) for end in ends)
+
+    @cached_property
+    def learners(self) -> Learners:
+        return named(self.steps)
 
     @cached_property
     def candidates(self) -> Learners:
@@ -56,8 +68,29 @@ class Tuning:
     @cached_property
     def fits(self) -> int:
         splits = 1 if self.tune.validation == "holdout" else self.tune.folds
-        trials = planned_trials(self.tune.by, self.space, self.budget)
-        return trials * splits * fits_of(named(self.steps))
+        return self.trials * splits * fits_of(self.learners)
+
+
+@dataclass(frozen=True)
+class Member:
+    """A method with a search, inside an ensemble. It is tuned just as it is when it runs alone."""
+
+    recipe: "Recipe"
+    places: tuple[int, ...]
+    """Of the steps that it brings to the ensemble."""
+
+    def labelled(self, settings: Settings) -> Settings:
+        """Its search's choice, as part of the ensemble's."""
+        return {f"{self.recipe.name}/{key}": value for key, value in settings.items()}
+
+    def settled(self, brought: Steps, settings: Settings) -> Steps:
+        label = f"{self.recipe.name}/"
+        own = {key.removeprefix(label): v for key, v in settings.items() if key.startswith(label)}
+        steps = list(steps_of(self.recipe.learners))
+        for place, step in zip(self.places, brought, strict=True):
+            steps[place] = step
+        chosen = steps_of(replace(self.recipe, learners=named(tuple(steps))).settled(own))
+        return tuple(chosen[place] for place in self.places)
 
 
 @dataclass(frozen=True)
@@ -70,11 +103,19 @@ class Recipe:
     """The file gave it fewer repeats (or the run is quick), so further runs are few too."""
     variants: tuple[tuple[str, "Recipe"], ...] = ()
     """The method with ordinary choices for what the paper leaves unset, each after its words."""
+    members: tuple[Member, ...] = ()
+    before_split: Learners = ()
+    """Those of its steps that the paper says it applied to all rows."""
 
     @cached_property
     def fits(self) -> int:
         """Planned fits for each split."""
-        return fits_of(self.learners) + (self.tuning.fits if self.tuning else 0)
+        return fits_of(self.learners) + self._search_fits
+
+    @property
+    def _search_fits(self) -> int:
+        own = self.tuning.fits if self.tuning else 0
+        return own + sum(member.recipe._search_fits for member in self.members)
 
     @property
     def imputes(self) -> bool:
@@ -82,11 +123,22 @@ class Recipe:
 
     def settled(self, settings: Settings) -> Learners:
         """The steps with a search's choice, which is about the steps that it scored."""
+        learners = self.learners
+        if self.members:
+            learners = named(self.with_tuned_members(steps_of(learners), settings))
         if not self.tuning:
-            return self.learners
+            return learners
+        own = {key: value for key, value in settings.items() if key in self.tuning.tune.space}
         searched = len(self.tuning.steps)
-        chosen = with_settings(steps_of(self.learners[:searched]), settings)
-        return named(chosen) + self.learners[searched:]
+        return named(with_settings(steps_of(learners[:searched]), own)) + learners[searched:]
+
+    def with_tuned_members(self, steps: Steps, settings: Settings) -> Steps:
+        members = {member.recipe.name: member for member in self.members}
+
+        def tuned(name: str, brought: Steps) -> Steps:
+            return members[name].settled(brought, settings) if name in members else brought
+
+        return map_members(steps, tuned)
 
     def briefly(self) -> "Recipe":
         """For a first look, or a side question."""
@@ -102,10 +154,13 @@ class Recipe:
         tuning = None
         if self.tuning:
             tune, searched = self.tuning.tune, self.tuning.steps
-            space = {k: v for k, v in tune.space.items() if owner(searched, k) not in positions}
-            if space and len(searched) - 1 not in positions:
+            grids = tuple(
+                {key: each for key, each in grid.items() if owner(searched, key) not in positions}
+                for grid in tune.grids
+            )
+            if any(grids) and len(searched) - 1 not in positions:
                 steps = tuple(step for i, step in enumerate(searched) if i not in positions)
-                tuning = Tuning(steps, tune.model_copy(update={"space": space}))
+                tuning = Tuning(steps, tune.model_copy(update={"grids": grids}))
         kept = tuple(learner for i, learner in enumerate(self.learners) if i not in positions)
         return replace(self, learners=kept, tuning=tuning, variants=())
 

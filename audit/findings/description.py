@@ -82,6 +82,8 @@ def _stages(task: Task) -> dict[str, Codes]:
         "among the rows with a label": np.flatnonzero(task.target.present),
         "once incomplete rows are dropped": np.flatnonzero(task.complete),
         "once rows that lack a feature are dropped": np.flatnonzero(complete),
+        "among the rows that are kept": np.flatnonzero(task.kept),
+        "among the rows that are kept and can be used": usable,
         "once copies are removed": usable[np.unique(task.copy_of[usable], return_index=True)[1]],
     }
 

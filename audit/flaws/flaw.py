@@ -40,17 +40,11 @@ class Twin:
         return together(map(one, range(len(self.runs))))
 
     def rerun(self, design: Design, recipe: Recipe, retune: bool = False) -> Plan[list[Run]]:
-        keys = recipe.tuning.tune.space if recipe.tuning else {}
-
         def one(index: int) -> Plan[Run]:
             splits = design.run(index)
             if retune:
                 return nested(design, recipe, splits)
-            searches = [
-                Facts(settings={k: value for k, value in search.settings.items() if k in keys})
-                for search in self.searches(index, len(splits))
-            ]
-            return refit(design, recipe, splits, searches)
+            return refit(design, recipe, splits, self.searches(index, len(splits)))
 
         return self.each_run(one)
 

@@ -1,7 +1,7 @@
 """What needs no re-run: the arithmetic of each claim, and the findings about the data."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,10 +9,12 @@ from audit import arithmetic
 from audit.arithmetic.known import known_datasets
 from audit.data.sources import Access
 from audit.engine.designs import Design, Holdout
+from audit.engine.designs.resampled import resampled_counts, samplers_of
 from audit.engine.study import Case, Source, Study
 from audit.findings import DataChecks, check_data, check_description, doubts
 from audit.findings.doubt import Doubt
 from audit.judge.kinds import KINDS
+from audit.judge.kinds.scores import class_of
 from audit.model.claim import Claim
 from audit.model.data import Described, Protocol
 from audit.model.result import ArithmeticResult, Finding
@@ -55,7 +57,7 @@ def _eligible(
     matrix = next((c.matrix for c in every if c.matrix and c.printed == claim.printed), None)
     if matrix is None:
         return readings
-    counted = sum(matrix.model_dump().values())
+    counted = matrix.rows
     gaps = {
         case.reading: abs(sum(len(split.test) for split in case.source.designs[0].run(0)) - counted)
         for case in cases
@@ -105,7 +107,45 @@ def _scenario(case: Case) -> arithmetic.Scenario:
         # Tools differ in where they cut a period, so only a stated number of test rows is sure.
         sized = Protocol(split="holdout", test_rows=protocol.test_rows or (1,))
         protocol = sized if protocol.test_rows else Protocol(split="unstated")
-    return arithmetic.Scenario(case.reading, protocol, _population(case))
+    population = _population(case)
+    if samplers_of(case.source.protocol):
+        population = _resampled(population, case.source.protocol)
+    if case.claim.training:
+        # A paper may score its training rows in any number of ways, resampled or not.
+        protocol = Protocol(split="unstated")
+    elif case.claim.of_class is not None:
+        population = _against_the_rest(population, case)
+    return arithmetic.Scenario(case.reading, protocol, population)
+
+
+def _resampled(before: arithmetic.Population, protocol: Protocol) -> arithmetic.Population:
+    """The rows that the paper split. Where their number is not sure, it proves nothing."""
+    sure = before.counts and not before.other_rows
+    counts = resampled_counts(before.counts, protocol) if sure else None
+    if counts is None:
+        return arithmetic.Population(None, None, before.n_classes)
+    positives = None if before.positives is None else counts[1]
+    return arithmetic.Population(
+        sum(counts), positives, before.n_classes, before.grouped, counts=tuple(counts)
+    )
+
+
+def _against_the_rest(whole: arithmetic.Population, case: Case) -> arithmetic.Population:
+    table = case.source.table
+    if not (table and table.binary):
+        # Several classes round a share in more ways than two do, so only a stated size is sure.
+        return arithmetic.Population(None, None, test_rows=whole.test_rows)
+    if class_of(str(case.claim.of_class), table) == 1:
+        return whole
+
+    def negatives(rows: int | None, positives: int | None) -> int | None:
+        return None if rows is None or positives is None else rows - positives
+
+    return replace(
+        whole,
+        positives=negatives(whole.rows, whole.positives),
+        test_positives=negatives(whole.test_rows, whole.test_positives),
+    )
 
 
 def _population(case: Case) -> arithmetic.Population:
@@ -123,6 +163,7 @@ def _population(case: Case) -> arithmetic.Population:
             grouped=data.groups is not None,
             test_rows=test.rows if test else None,
             test_positives=test.positives if test else None,
+            counts=() if test_data else _described_counts(said),
         )
     rows, positives = len(table.y), int(table.y.sum())
     others = {said.rows or rows, rows + table.dropped * (data.sample is None)} - {rows}
@@ -139,4 +180,12 @@ def _population(case: Case) -> arithmetic.Population:
         other_rows=tuple(sorted(others)),
         test_rows=len(test_y) if known else None,
         test_positives=int(test_y.sum()) if known and counted else None,
+        counts=tuple(np.bincount(table.y).tolist()) if data.sample is None and same_rows else (),
     )
+
+
+def _described_counts(said: Described) -> tuple[int, ...]:
+    if said.rows is not None and said.positives is not None:
+        return (said.rows - said.positives, said.positives) if said.positives <= said.rows else ()
+    counts = tuple((said.classes or {}).values())
+    return counts if sum(counts) == said.rows else ()

@@ -29,7 +29,7 @@ _OWN = {
     "ThresholdClassifier": "threshold",
     "VIFSelector": "selection",
 }
-_ON_NAMED_COLUMNS = ("KeepColumns", "OnColumns")
+ON_NAMED_COLUMNS = ("KeepColumns", "OnColumns")
 """What a method's `features` and a step's `columns` stand for. They are not listed."""
 _EXTRAS = {"XGBClassifier": "xgboost", "XGBRFClassifier": "xgboost", "LGBMClassifier": "lightgbm"}
 _LIBRARIES = {
@@ -109,7 +109,7 @@ def step_class(name: str) -> type[Any]:
 def _built_in(name: str) -> type[Any] | None:
     if name in _OWN:
         module = f"audit.methods.{_OWN[name]}"
-    elif name in _ON_NAMED_COLUMNS:
+    elif name in ON_NAMED_COLUMNS:
         module = "audit.learners.columns"
     elif name in _EXTRAS:
         module = _EXTRAS[name]

@@ -1,11 +1,11 @@
 """The `claims` section: each kind of statement that a paper can make."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, RootModel, model_validator
 
 from audit.errors import InputError
-from audit.model.base import Count, Id, MetricName, Model, Number, Text, Texts, problem
+from audit.model.base import Count, Id, MetricName, Model, Number, Text, Texts, problem, problems
 from audit.model.data import Described
 from audit.model.method import Value
 from audit.stats.metrics import metric
@@ -13,27 +13,37 @@ from audit.stats.printed import Printed
 
 Kind = Literal[
     "scores", "ranking", "validation", "subset", "importances",
-    "association", "matrix", "hyperparameters", "described",
+    "association", "matrix", "hyperparameters", "described", "training", "per_class",
 ]  # fmt: skip
 _KINDS: tuple[Kind, ...] = (
     "matrix", "scores", "ranking", "validation", "subset",
-    "importances", "association", "hyperparameters", "described",
+    "importances", "association", "hyperparameters", "described", "training",
 )  # fmt: skip
+
+
+_OF_A_METHOD = ("scores", "training", "validation", "subset")
+MAX_CLASSES = 200
 
 
 def _readable(scores: dict[str, str]) -> dict[str, str]:
     """Scores under their metrics' own names."""
     named: dict[str, str] = {}
+    faults = []
     for alias, text in scores.items():
         try:
             found = metric(alias)
             found.read(text)
+            if found.name in named:
+                raise InputError(f"'{alias}' is {found.name}, which is given already.")
+            named[found.name] = text
         except InputError as error:
-            raise problem(str(error), alias) from None
-        if found.name in named:
-            raise problem(f"'{alias}' is {found.name}, which is given already.", alias)
-        named[found.name] = text
+            faults.append(InputError(str(error), alias))
+    if faults:
+        raise problems(faults)
     return named
+
+
+Scores = Annotated[dict[str, Text], Field(min_length=1), AfterValidator(_readable)]
 
 
 class Margin(Model):
@@ -96,6 +106,35 @@ class Matrix(Model):
     fn: Count
     tn: Count
 
+    @property
+    def rows(self) -> int:
+        return self.tp + self.fp + self.fn + self.tn
+
+
+class Square(RootModel[tuple[tuple[Count, ...], ...]]):
+    """A confusion matrix of any size, as printed: a list for each of its lines."""
+
+    model_config: ClassVar[ConfigDict] = ConfigDict(frozen=True)
+
+    @model_validator(mode="after")
+    def _square(self) -> Self:
+        if not 2 <= len(self.root) <= MAX_CLASSES:
+            raise problem(f"Give a line for each class, from 2 to {MAX_CLASSES}.")
+        for i, line in enumerate(self.root):
+            if len(line) != len(self.root):
+                message = f"{len(line)} counts for {len(self.root)} classes. Leave out any totals."
+                raise problem(message, i)
+        return self
+
+    @property
+    def rows(self) -> int:
+        return sum(map(sum, self.root))
+
+
+def _either_matrix(given: Any) -> Any:
+    is_square = isinstance(given, list | tuple | Square)
+    return (Square if is_square else Matrix).model_validate(given)
+
 
 class Hyperparameters(Model):
     """A printed table. A column is a setting of the step, or a metric."""
@@ -122,9 +161,13 @@ class Claim(Model):
     test_set: Text | None = None
     """Claims with the same name here were scored on the same rows."""
 
-    scores: Annotated[dict[str, Text], Field(min_length=1), AfterValidator(_readable)] | None = None
+    scores: Scores | None = None
     """As printed: the digits give the tolerance."""
-    matrix: Matrix | None = None
+    of_class: Text | None = None
+    """The `scores` are those of this class against the rest."""
+    training: Scores | None = None
+    """Scores on the rows that the method was trained on."""
+    matrix: Annotated[Matrix | Square, BeforeValidator(_either_matrix)] | None = None
     """Checked against `scores`, the test size and the class counts; not re-run."""
     ranking: Ranking | None = None
     validation: Validation | None = None
@@ -147,14 +190,26 @@ class Claim(Model):
         if len(kinds) != 1 and kinds != ["matrix", "scores"]:
             raise problem(f"Give exactly one of: {', '.join(_KINDS)}.")
         from_method = self.importances and self.importances.of in ("rank", "importance")
-        if not self.method and (from_method or self.kind in ("scores", "validation", "subset")):
+        if not self.method and (from_method or self.key in _OF_A_METHOD):
             raise problem("Missing key 'method'. Name the method that this claim is about.")
         if self.ranking and self.ranking.best in self.ranking.over:
             raise problem("A method can't be ranked over itself.", "ranking", "over")
+        if self.test_set and self.kind in ("training", "per_class"):
+            raise problem("'test_set' has no effect on these scores. Remove it.", "test_set")
+        if self.of_class is not None and kinds != ["scores"]:
+            raise problem("'of_class' goes with 'scores' alone.", "of_class")
+        for name in self.printed if self.of_class is not None else ():
+            if not metric(name).binary_only:
+                raise problem(f"{name} is a score of all classes, not of one.", "scores", name)
         return self
 
     @property
     def kind(self) -> Kind:
+        return self.key if self.of_class is None else "per_class"
+
+    @property
+    def key(self) -> Kind:
+        """The one that holds its statement."""
         return next(kind for kind in _KINDS if getattr(self, kind) is not None)
 
     @property
@@ -165,7 +220,9 @@ class Claim(Model):
 
     @property
     def printed(self) -> dict[str, Printed]:
-        return {name: Printed.parse(text) for name, text in (self.scores or {}).items()}
+        return {
+            name: Printed.parse(text) for name, text in (self.scores or self.training or {}).items()
+        }
 
     @property
     def stated_margin(self) -> float | None:

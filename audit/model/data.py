@@ -6,6 +6,7 @@ from typing import Any, Literal, Self
 from pydantic import Field, field_validator, model_validator
 
 from audit.model.base import Count, Model, Number, Size, Sizes, Text, Texts, problem
+from audit.model.method import StepList
 from audit.stats.printed import Printed
 
 SOURCES = ("dataset", "file", "private")
@@ -85,6 +86,8 @@ class Data(Model):
     """The positive label or labels. Leave out for a multiclass task."""
     missing: Literal["drop", "keep"] | None = None
     """Rows with missing values. By default they are kept only for a method with an imputer."""
+    keep: dict[Text, Texts] = {}
+    """Only the rows whose value in each column is such: `over 30`, `18 to 65`, `not 0`, a list."""
     features: Texts | None = None
     exclude: Texts = ()
     categorical: Texts = ()
@@ -144,23 +147,32 @@ class Data(Model):
             raise problem("Missing key 'target'. Name the column that holds the class.")
         return self
 
+    @property
+    def absent(self) -> bool:
+        """Whether the file offers no rows at all to run a method on."""
+        return bool(self.private and not self.stand_in)
+
 
 SplitName = Literal[
-    "holdout", "kfold", "leave_one_out", "fixed", "external", "temporal", "unstated"
+    "holdout", "kfold", "leave_one_out", "bootstrap", "fixed", "external", "temporal", "unstated"
 ]
 
+_SIZES = ("test_rows", "test_share", "train_rows")
+_VALIDATION = ("validation_rows", "validation_share")
 SPLIT_KEYS: dict[SplitName, tuple[str, ...]] = {
-    "holdout": ("test_rows", "test_share", "train_rows", "repeats"),
-    "kfold": ("folds", "repeats"),
-    "leave_one_out": (),
-    "fixed": ("train_rows", "test_rows", "repeats"),
+    "holdout": (*_SIZES, *_VALIDATION, "repeats", "stratified", "before_split"),
+    "kfold": ("folds", "repeats", "stratified", "before_split"),
+    "leave_one_out": ("before_split",),
+    "bootstrap": ("repeats", "before_split"),
+    "fixed": ("train_rows", "test_rows", "repeats", "before_split"),
     "external": ("test_data", "repeats"),
-    "temporal": ("test_rows", "test_share", "train_rows", "folds", "repeats"),
-    "unstated": ("repeats",),
+    "temporal": (*_SIZES, *_VALIDATION, "folds", "repeats", "before_split"),
+    "unstated": ("repeats", "before_split"),
 }
 _NEEDS_ONE_OF: dict[SplitName, tuple[str, ...]] = {
     "holdout": ("test_rows", "test_share", "train_rows"),
     "kfold": ("folds",),
+    "bootstrap": ("repeats",),
     "fixed": ("train_rows",),
     "external": ("test_data",),
     "temporal": ("test_rows", "test_share", "train_rows", "folds"),
@@ -176,6 +188,13 @@ class Protocol(Model):
     """A list means that the printed scores are means over test sets of these sizes."""
     test_share: Number | None = None
     train_rows: Size | None = None
+    validation_rows: Size | None = None
+    """Of a three-way split: the rows on which the paper chose its settings."""
+    validation_share: Number | None = None
+    stratified: bool | None = None
+    """Whether each part has the classes in the same proportions as the whole."""
+    before_split: StepList = ()
+    """The steps that the paper says it applied to all rows. The re-run fits them in each fold."""
     folds: int | None = Field(None, ge=2, le=1000)
     repeats: int | None = Field(None, ge=1, le=10_000)
     """The printed scores are means of this many runs."""
@@ -185,18 +204,24 @@ class Protocol(Model):
     @model_validator(mode="after")
     def _fits_the_split(self) -> Self:
         for key in self.given(*type(self).model_fields):
-            if key != "split" and key not in SPLIT_KEYS[self.split]:
+            if key not in ("split", *SPLIT_KEYS[self.split]) and getattr(self, key) != ():
                 raise problem(f"'{key}' has no effect on split: {self.split}. Remove it.", key)
         needed = _NEEDS_ONE_OF.get(self.split)
         if needed and not self.given(*needed):
             raise problem(f"split: {self.split} needs {' or '.join(map(repr, needed))}.", "split")
-        if self.test_rows and self.test_share:
-            raise problem("Give 'test_rows' or 'test_share', not both.", "test_share")
-        if self.test_share and not 0 < Printed.parse(self.test_share).exact < 1:
-            raise problem("A test share lies between 0 and 1. Write 30% or 0.3.", "test_share")
+        shares = []
+        for part in ("test", "validation"):
+            key = f"{part}_share"
+            if len(self.given(f"{part}_rows", key)) > 1:
+                raise problem(f"Give '{part}_rows' or '{key}', not both.", key)
+            shares += [Printed.parse(getattr(self, key)).exact for key in self.given(key)]
+            if not all(0 < share < 1 for share in shares):
+                raise problem(f"A {part} share lies between 0 and 1. Write 30% or 0.3.", key)
+        if sum(shares) >= 1:
+            raise problem("The two shares leave no rows to train on.", "validation_share")
         if not self.random and len(self.test_rows or ()) > 1:
             raise problem(f"A {self.split} split has one test set. Give one number.", "test_rows")
-        if self.folds and self.given("test_rows", "test_share", "train_rows"):
+        if self.folds and self.given(*_SIZES, *_VALIDATION):
             raise problem("Give 'folds' or the sizes of one split, not both.", "folds")
         return self
 
@@ -210,5 +235,14 @@ class Protocol(Model):
         if self.test_rows:
             return self.test_rows
         if self.train_rows and not self.test_share:
-            return (rows - self.train_rows,)
+            return (rows - self.train_rows - self.validation_size(rows),)
         return (math.ceil(Printed.parse(self.test_share or UNSTATED_SHARE).exact * rows),)
+
+    def validation_size(self, rows: int) -> int:
+        if self.validation_share:
+            return round(Printed.parse(self.validation_share).exact * rows)
+        return self.validation_rows or 0
+
+    def learning_size(self, rows: int) -> int | None:
+        """If stated. Validation rows count, since a paper may refit on them once it has chosen."""
+        return self.train_rows + self.validation_size(rows) if self.train_rows else None

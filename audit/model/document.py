@@ -15,6 +15,7 @@ from ruamel.yaml.events import CollectionEndEvent, CollectionStartEvent
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
 from audit.errors import InputError
+from audit.model.base import faults_in
 from audit.model.decoding import decode
 
 MAX_BYTES = 500_000
@@ -78,28 +79,20 @@ class Document:
         try:
             yield
         except InputError as error:
-            raise self.error(str(error), (*at, *error.at), origins) from None
+            located = (self.error(str(each), (*at, *each.at), origins) for each in error.problems)
+            raise InputError.of(located) from None
 
     def validate(self, model: type[M], content: Any, origins: Sequence[Location] = ()) -> M:
-        try:
-            return model.model_validate(content)
-        except ValidationError as invalid:
-            # Of a union's complaints the deepest is about the branch that the user meant.
-            errors = invalid.errors()
-            field = errors[0]["loc"][:-1]
-            rivals = [e for e in errors if e["loc"][: len(field)] == field and "ctx" in e]
-            error = errors[0] if errors[0]["type"] != "list_type" or not rivals else rivals[0]
-            at = (*error["loc"], *error.get("ctx", {}).get("at", ()))
-            if error["type"] == "missing":
-                message = f"Missing key '{at[-1]}'. Add it."
-            elif error["type"] in ("problem", "value_error"):
-                message = error["msg"].removeprefix("Value error, ")
-            else:
-                expected = re.sub(r" or instance of \w+", "", error["msg"])
-                expected = expected.replace("tuple", "list").replace("Tuple", "The list")
-                found = "nothing" if error["input"] is None else f"{error['input']!r:.60}"
-                message = f"{expected.replace('dictionary', 'map of keys')}; found {found}."
-            raise self.error(message, at, origins) from None
+        with self.blame((), origins):
+            return validated(model, content)
+
+
+def validated(model: type[M], content: Any) -> M:
+    """Every fault is raised at once, each with its keys."""
+    try:
+        return model.model_validate(content)
+    except ValidationError as invalid:
+        raise InputError.of(faults_in(invalid)) from None
 
 
 def read_document(path: Path) -> Document:
@@ -169,7 +162,9 @@ class _Builder:
         if tag not in _PLAIN_TAGS:
             raise InputError(f"{self.path}:{line}: The file is data only. Remove the tag '{tag}'.")
         if isinstance(node, SequenceNode):
-            return [self.build(item, (*at, i)) for i, item in enumerate(node.value)]
+            entries = [(None, item) for item in node.value]
+            items = _rejoined(entries) if node.flow_style else entries
+            return [self.build(item, (*at, i)) for i, (_, item) in enumerate(items)]
         if isinstance(node, MappingNode):
             return self._map(node, at)
         return _scalar(tag, node.value)
@@ -178,7 +173,7 @@ class _Builder:
         merged: dict[str, Any] = {}
         own: dict[str, Any] = {}
         before: tuple[str, Node] | None = None
-        for key, value in node.value:
+        for key, value in _rejoined(node.value) if node.flow_style else node.value:
             line = key.start_mark.line + 1
             if not isinstance(key, ScalarNode):
                 raise InputError(f"{self.path}:{line}: A key must be a plain name.")
@@ -196,6 +191,32 @@ class _Builder:
                 own[key.value] = self.build(value, (*at, key.value))
                 before = (key.value, value)
         return {**merged, **own}
+
+
+def _rejoined(entries: list[tuple[Any, Node]]) -> list[tuple[Any, Node]]:
+    """Inside [] and {}, YAML cuts `(64, 32)` and `0.95 (0.93, 0.97)` at their commas.
+
+    An entry is a key and its value; in a list there is no key.
+    """
+    joined: list[tuple[Any, Node]] = []
+    start: int | None = None
+    for key, value in entries:
+        piece = value if key is None else key if value.value == "" else None
+        if start is not None and (piece is None or not _is_bare(piece)):
+            start = None
+        joined.append((key, value))
+        if start is not None and piece is not None and piece.value.endswith((")", ")%")):
+            (first_key, first), *rest = joined[start:]
+            text = ", ".join([first.value, *((k or v).value for k, v in rest)])
+            whole = ScalarNode(f"{_TAG}str", text, first.start_mark, piece.end_mark)
+            joined[start:], start = [(first_key, whole)], None
+        elif _is_bare(value) and value.value.count("(") > value.value.count(")"):
+            start = len(joined) - 1
+    return joined
+
+
+def _is_bare(node: Node) -> bool:
+    return isinstance(node, ScalarNode) and not node.style
 
 
 def _is_decimal_comma(before: Node, key: Node, value: Node) -> bool:

@@ -1,17 +1,22 @@
 """The `methods` section: steps by class name, and the search that tunes them."""
 
+import math
+import re
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     AfterValidator,
     BeforeValidator,
     Field,
+    TypeAdapter,
     WithJsonSchema,
-    field_validator,
     model_validator,
 )
 
 from audit.model.base import Assumption, Id, MetricName, Model, Text, Texts, listed, problem
+
+_TUPLE = re.compile(r"\(\s*(-?\d{1,18}(\.\d{1,18})?\s*(,\s*|(?=\))))+\)")
+_INFINITE = re.compile(r"(?P<sign>[-+]?)(np|math)?\.inf", re.IGNORECASE)
 
 
 def _plain(value: Any) -> Any:
@@ -20,6 +25,10 @@ def _plain(value: Any) -> Any:
         return {key: _plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [_plain(item) for item in value]
+    if isinstance(value, str) and _TUPLE.fullmatch(value):
+        return [float(n) if "." in n else int(n) for n in re.findall(r"[-\d.]+", value)]
+    if isinstance(value, str) and (infinite := _INFINITE.fullmatch(value)):
+        return float(f"{infinite['sign']}inf")
     return getattr(value, "plain", value)
 
 
@@ -52,7 +61,8 @@ class Range(Model):
 
     @model_validator(mode="after")
     def _ordered(self) -> Self:
-        if not all(type(end) in (int, float) for end in (self.low, self.high)):
+        ends = (self.low, self.high)
+        if not all(type(end) is int or (type(end) is float and math.isfinite(end)) for end in ends):
             raise problem("'low' and 'high' must be numbers.")
         if not self.low < self.high:
             raise problem("'low' must be less than 'high'.")
@@ -65,10 +75,30 @@ class Range(Model):
         return isinstance(self.low, int) and isinstance(self.high, int)
 
 
+def _list_or_range(values: Any) -> Any:
+    if not (isinstance(values, list | dict | Range) and values):
+        raise problem("Give a list of values, or {low: ..., high: ...}.")
+    return Range.model_validate(values) if isinstance(values, dict) else values
+
+
+Space = Annotated[
+    dict[str, Annotated[list[Value] | Range, BeforeValidator(_list_or_range)]], Field(min_length=1)
+]
+_ONE_SPACE: TypeAdapter[Space] = TypeAdapter(Space)
+
+
+def _one_or_several(given: Any) -> Any:
+    """A single grid is checked by itself, so that a fault's keys are as the file has them."""
+    return given if isinstance(given, list | tuple) else [_ONE_SPACE.validate_python(given)]
+
+
 class Tune(Model):
     by: Literal["grid", "random", "bayesian", "genetic"]
-    space: dict[str, list[Value] | Range] = Field(min_length=1)
-    """`ClassName.setting`: a list of values, or `{low, high, log}`."""
+    grids: Annotated[
+        tuple[Space, ...],
+        BeforeValidator(_one_or_several, json_schema_input_type=Space | list[Space]),
+    ] = Field(min_length=1, alias="space")
+    """`ClassName.setting`: a list of values, or `{low, high, log}`. Or a list of such grids."""
     metric: MetricName = "accuracy"
     validation: Literal["kfold", "holdout", "single_cv"] = "kfold"
     """single_cv trains on k − 2 folds, validates on one and leaves one aside, k times."""
@@ -80,15 +110,10 @@ class Tune(Model):
     positive: Texts | None = None
     """On a multiclass task, search on these labels against the rest."""
 
-    @field_validator("space", mode="before")
-    @classmethod
-    def _lists_or_ranges(cls, space: Any) -> Any:
-        if not isinstance(space, dict):
-            return space
-        for key, values in space.items():
-            if not (isinstance(values, list | dict | Range) and values):
-                raise problem("Give a list of values, or {low: ..., high: ...}.", key)
-        return space
+    @property
+    def space(self) -> tuple[str, ...]:
+        """The settings that any of its grids searches."""
+        return tuple(dict.fromkeys(key for grid in self.grids for key in grid))
 
     @model_validator(mode="after")
     def _settings_have_an_effect(self) -> Self:
@@ -96,7 +121,9 @@ class Tune(Model):
         for key in ("trials", "population", "generations"):
             if key in self.model_fields_set and key not in budget:
                 raise problem(f"'{key}' has no effect on by: {self.by}. Remove it.", key)
-        for key, values in self.space.items():
+        if len(self.grids) > 1 and self.by not in ("grid", "random"):
+            raise problem(f"by: {self.by} searches one space. Give one, not a list.", "space")
+        for key, values in (item for grid in self.grids for item in grid.items()):
             if self.by == "grid" and isinstance(values, Range) and not values.whole:
                 raise problem("A grid can't cover a real range. List the values.", "space", key)
         if self.validation == "single_cv" and self.folds < 3:
@@ -108,6 +135,8 @@ class Method(Model):
     steps: tuple[Step, ...] | None = Field(None, min_length=1)
     extends: Id | None = None
     """Start from that method's steps, with the settings that its search chooses."""
+    features: Texts | None = Field(None, min_length=1)
+    """The only columns that this method is given."""
     prepare: StepList | None = None
     """In place of the file's `prepare`. An empty list means none."""
     then: tuple[Step, ...] = ()

@@ -1,13 +1,14 @@
 """A whole claim file."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from audit.errors import suggestion
-from audit.model.base import Assumption, Id, Model, Text, Texts, problem
+from audit.errors import InputError, suggestion
+from audit.model.base import Assumption, Id, Model, Text, Texts, problem, problems
 from audit.model.claim import Claim
 from audit.model.data import Data, Protocol
 from audit.model.document import Location
@@ -112,16 +113,16 @@ class ClaimFile(Sections):
     def placed(self) -> tuple[Placed, ...]:
         """Every claim, the tables' too. The first `best` leads, unless another is the headline."""
         found = [
-            Placed(claim, ("claims", i), ("claims", i, claim.kind))
+            Placed(claim, ("claims", i), ("claims", i, claim.key))
             for i, claim in enumerate(self.claims)
         ]
         unavailable = {name for name, method in self.methods.items() if method.unavailable}
         led = any(claim.id == HEADLINE for claim in self.claims)
         for i, (table, prefix) in enumerate(zip(self.tables, self._prefixes(), strict=True)):
             metrics = ("tables", i, "metrics")
-            for name, claim in table.row_claims(prefix).items():
-                leads = name == table.best and not led
-                row = Placed(claim, ("tables", i, "rows", name), metrics)
+            for claim in (c for name in table.rows for c in table.row_claims(prefix, name)):
+                leads = claim.method == table.best and not led
+                row = Placed(claim, ("tables", i, "rows", str(claim.method)), metrics)
                 found.insert(0 if leads else len(found), row)
                 led = led or leads
             if ranking := table.ranking_claim(prefix, unavailable):
@@ -144,26 +145,30 @@ class ClaimFile(Sections):
     def _references_resolve(self) -> Self:
         if not self.placed:
             raise problem("Missing key 'claims'. Give what the paper claims there, or in 'tables'.")
+        if faults := list(self._broken_references()):
+            raise problems(faults)
+        return self
+
+    def _broken_references(self) -> Iterator[InputError]:
         claims = [(placed.claim, placed.at) for placed in self.placed]
         readings = [(reading, ("readings", i)) for i, reading in enumerate(self.readings)]
         for items in (claims, readings):
             ids = {AS_STATED}
             for item, at in items:
                 if item.id in ids:
-                    raise problem(f"The id '{item.id}' is taken. Choose another.", *at, "id")
+                    yield InputError(f"The id '{item.id}' is taken. Choose another.", *at, "id")
                 ids.add(item.id)
                 if item.experiment and item.experiment not in self.experiments:
                     hint = suggestion(item.experiment, self.experiments)
-                    raise problem(
-                        f"No experiment '{item.experiment}'. {hint}", *at[:2], "experiment"
-                    )
-        for claim, at in claims:
-            # With nothing to run them on, a table's methods need no description.
-            if at[0] == "tables" and self.data.private and not self.data.stand_in:
-                continue
-            for name in claim.methods:
-                if name not in self.methods:
-                    hint = suggestion(name, self.methods)
-                    key = "ranking" if claim.ranking else "method"
-                    raise problem(f"No method '{name}'. {hint}", *at, key)
-        return self
+                    message = f"No experiment '{item.experiment}'. {hint}"
+                    yield InputError(message, *at[:2], "experiment")
+        named: list[tuple[str, Location]]
+        named = [(name, (*at, "methods")) for reading, at in readings for name in reading.methods]
+        for claim, place in claims:
+            # A table's ranking names its rows, and with no data those need no description.
+            if place[0] == "claims" or not (claim.ranking or self.data.absent):
+                key = "ranking" if claim.ranking else "method"
+                named += [(name, (*place, key)) for name in claim.methods]
+        for name, keys in named:
+            if name not in self.methods:
+                yield InputError(f"No method '{name}'. {suggestion(name, self.methods)}", *keys)

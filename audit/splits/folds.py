@@ -30,6 +30,9 @@ class Split:
         rows = np.concatenate([self.train, [-1], self.test, [self.seed]], dtype=np.int64)
         return hashlib.sha256(rows.data).hexdigest()
 
+    def on_itself(self) -> "Split":
+        return Split(self.train, self.train, self.seed)
+
 
 def assign_folds(strata: Ints, patient: Ints, folds: int, seed: int) -> Ints:
     """Each row's fold: stratified, as even as whole patients allow."""
@@ -88,6 +91,17 @@ def holdout(patient: Ints, test_rows: int, seed: int) -> Split:
     rows = shuffle_patients(np.arange(len(patient)), patient, seed)
     test = whole_patients(rows, patient, test_rows)
     return Split(np.sort(rows[len(test) :]), test, derive_seed(seed, 0))
+
+
+def bootstrap(patient: Ints, seed: int) -> Split:
+    """Patients drawn with replacement train, as often as they were drawn. The others test."""
+    people, person = np.unique(patient, return_inverse=True)
+    rng = np.random.default_rng(seed)
+    drawn = np.ones(len(people), dtype=np.int64)
+    while drawn.all():
+        drawn = np.bincount(rng.integers(len(people), size=len(people)), minlength=len(people))
+    rows = np.arange(len(patient))
+    return Split(rows.repeat(drawn[person]), rows[drawn[person] == 0], derive_seed(seed, 0))
 
 
 def leave_one_out(patient: Ints, seed: int) -> list[Split]:

@@ -41,6 +41,14 @@ class PlusMinus:
     def text(self) -> str:
         return f"± {self.size.text}"
 
+    @property
+    def half_width(self) -> Fraction:
+        return self.size.exact
+
+    @property
+    def unit(self) -> Fraction:
+        return self.size.unit
+
 
 @dataclass(frozen=True)
 class Between:
@@ -52,6 +60,19 @@ class Between:
     @property
     def text(self) -> str:
         return f"({self.low.text} to {self.high.text})"
+
+    @property
+    def half_width(self) -> Fraction:
+        return abs(self.high.exact - self.low.exact) / 2
+
+    @property
+    def unit(self) -> Fraction:
+        return max(self.low.unit, self.high.unit)
+
+    def holds(self, value: "Printed") -> bool:
+        """Allowing for the rounding of all three."""
+        middle = (self.low.exact + self.high.exact) / 2
+        return abs(value.exact - middle) <= self.half_width + (self.unit + value.unit) / 2
 
 
 @dataclass(frozen=True)

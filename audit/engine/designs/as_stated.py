@@ -1,4 +1,4 @@
-"""The designs that are simply run as stated: k-fold, leave-one-out, fixed and external."""
+"""The designs that are run as stated: k-fold, leave-one-out, bootstrap, fixed and external."""
 
 from collections.abc import Sequence
 from math import sqrt
@@ -10,7 +10,7 @@ from audit.engine.designs.base import Design, Run, answers
 from audit.engine.recipe import Recipe
 from audit.errors import InputError
 from audit.splits import Split, derive_seed
-from audit.splits.folds import as_given, leave_one_out
+from audit.splits.folds import as_given, bootstrap, leave_one_out
 from audit.stats.chance import Chance
 from audit.stats.folds import (
     mean_of_defined,
@@ -34,9 +34,13 @@ class KFold(Design):
             raise InputError(f"The data has only {patients} patients. Use fewer folds.", "folds")
 
     def words(self) -> str:
-        return f"{self.splits_in_a_run()}-fold cross-validation"
+        plain = ", not stratified" if self.protocol.stratified is False else ""
+        return f"{self.splits_in_a_run()}-fold cross-validation{plain}"
 
     def run(self, index: int) -> list[Split]:
+        if self.protocol.stratified is False:
+            seed = derive_seed(self.seed, "plain k-fold", index)
+            return self.dependence.folds(np.zeros_like(self.table.y), self.splits_in_a_run(), seed)
         return self._k_fold(self.splits_in_a_run(), index)
 
     def stages(self, recipe: Recipe) -> tuple[int, ...]:
@@ -87,6 +91,34 @@ class LeaveOneOut(Design):
             scores = [score_of_folds(metric, folds) for folds in answers(outer)]
             found += self._predicted(metric, scores, outer)
         return found
+
+
+class Bootstrap(Design):
+    """Train on a draw of the patients with replacement, and test on those who were not drawn."""
+
+    def check(self) -> None:
+        """Any table that can be cross-validated can be drawn from."""
+
+    def words(self) -> str:
+        return "a bootstrap sample to train on, and the rows outside it to test"
+
+    def run(self, index: int) -> list[Split]:
+        return [bootstrap(self.table.patient, derive_seed(self.seed, "bootstrap", index))]
+
+    def stages(self, recipe: Recipe) -> tuple[int, ...]:
+        return (10, 25) if recipe.expensive else (25, 50)
+
+    def flawed_runs(self, recipe: Recipe) -> int:
+        return 5 if recipe.expensive else 20
+
+    def spread_floor(self, metric: Metric, run: Run) -> float:
+        return super().spread_floor(metric, run) / sqrt(self.averaged)
+
+    def chances(self, metric: Metric, outer: Sequence[Run], runs: Sequence[Run]) -> list[Chance]:
+        """A draw holds only 63% of the patients, and papers often correct for that. A corrected
+        score estimates what cross-validation does, so the outer folds speak too."""
+        corrected = [score_of_folds(metric, folds) for folds in answers(outer)]
+        return super().chances(metric, outer, runs) + self._predicted(metric, corrected, outer)
 
 
 class Given(Design):

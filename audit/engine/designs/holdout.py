@@ -30,15 +30,20 @@ _REDRAWS = 20
 class Holdout(Design):
     _subsampled: dict[str, Split] = field(default_factory=dict, init=False)
 
+    @property
+    def _stated_rows(self) -> int:
+        """Those that the protocol's sizes refer to."""
+        return round(len(self.table.y) / self.scale)
+
     @cached_property
     def sizes(self) -> tuple[int, ...]:
-        stated = self.protocol.test_sizes(round(len(self.table.y) / self.scale))
+        stated = self.protocol.test_sizes(self._stated_rows)
         return tuple(max(1, round(size * self.scale)) for size in stated)
 
     @cached_property
     def train_rows(self) -> int:
         rest = len(self.table.y) - max(self.sizes)
-        stated = self.protocol.train_rows
+        stated = self.protocol.learning_size(self._stated_rows)
         return min(rest, round(stated * self.scale)) if stated else rest
 
     @cached_property
@@ -50,6 +55,8 @@ class Holdout(Design):
 
     @cached_property
     def _folds_are_real_runs(self) -> bool:
+        if self.protocol.stratified is False:
+            return False
         fold = len(self.table.y) / self.folds
         trained = len(self.table.y) - fold
         trained = min(trained, self.train_rows) if self._subsamples else trained
@@ -62,11 +69,11 @@ class Holdout(Design):
         return max(self.sizes) <= len(self.table.y) / 2
 
     def check(self) -> None:
-        rows, (key, *_) = len(self.table.y), self.protocol.given("test_rows", "train_rows", "split")
-        needed = max(self.protocol.test_sizes(rows)) + (self.protocol.train_rows or 2)
-        if min(self.protocol.test_sizes(rows)) < 1 or needed > rows + bool(
-            self.protocol.test_share
-        ):
+        protocol, rows = self.protocol, self._stated_rows
+        key, *_ = protocol.given("test_rows", "train_rows", "split")
+        sizes, learning = protocol.test_sizes(rows), protocol.learning_size(rows)
+        needed = max(sizes) + (learning or 2 + protocol.validation_size(rows))
+        if min(sizes) < 1 or needed > rows + len(protocol.given("test_share", "validation_share")):
             raise InputError(
                 f"The data has {rows} rows, too few for this split. Check the sizes, and whether "
                 "the paper kept incomplete rows ('missing: keep').",
@@ -76,7 +83,11 @@ class Holdout(Design):
     def words(self) -> str:
         test = f"{', '.join(map(str, self.sizes))} test rows"
         test = f"the mean over {test}" if len(self.sizes) > 1 else test
-        text = f"a holdout with {self.train_rows} training rows and {test}"
+        train = f"{self.train_rows} training rows"
+        if validation := round(self.protocol.validation_size(self._stated_rows) * self.scale):
+            train = f"{self.train_rows - validation} training rows, {validation} validation rows"
+            test += " (the re-run learns from the first two together)"
+        text = f"a holdout with {train} and {test}"
         if self.protocol.split == "unstated":
             return f"no split is stated, so a {UNSTATED_SHARE} share is assumed: {text}"
         return text

@@ -9,12 +9,15 @@ from audit.judge.kinds import (
     ranking,
     scores,
     subset,
+    training,
     validation,
 )
 from audit.judge.kinds.kind import Kind
 
 KINDS: dict[str, Kind] = {
     "scores": scores.KIND,
+    "per_class": scores.PER_CLASS,
+    "training": training.KIND,
     "ranking": ranking.KIND,
     "validation": validation.KIND,
     "subset": subset.KIND,
@@ -24,4 +27,4 @@ KINDS: dict[str, Kind] = {
     "hyperparameters": hyperparameters.KIND,
     "described": described.KIND,
 }
-"""By the key that a claim of that kind has in a claim file."""
+"""By `Claim.kind`."""

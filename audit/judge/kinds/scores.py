@@ -1,25 +1,31 @@
 """Printed scores against a sound run of the paper's own design."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
+from audit.data.table import Table
 from audit.engine.designs import Design, LeaveOneOut, Run
 from audit.engine.nested import cross_validate, real_runs
 from audit.engine.plan import Plan, together
 from audit.engine.recipe import Recipe, baselines
 from audit.engine.study import Case
+from audit.errors import InputError, suggestion
 from audit.findings import DataChecks, below_baseline
 from audit.judge import evidence
 from audit.judge.judgement import Judgement
 from audit.judge.kinds.kind import Kind, metric_at
+from audit.judge.kinds.spreads import Remark, remark_on
 from audit.judge.rule import HEADLINE_LEVEL, LEVEL, Ruling, Test
 from audit.model.claim import Claim
+from audit.model.result import Score
 from audit.model.verdicts import Verdict
 from audit.stats.chance import Chance
 from audit.stats.metrics import METRICS, Metric
+from audit.stats.one_class import for_class
 from audit.stats.sampling import OnAnotherSample, between_samples
-from audit.text import count
+from audit.text import count, listing
 
 _ENOUGH_RUNS = 9
 _QUICK_RUNS = 15
@@ -29,13 +35,25 @@ def listed_scores(claim: Claim) -> str:
     return ", ".join(f"{METRICS[name].label} {p.in_full}" for name, p in claim.printed.items())
 
 
-def _metrics(claim: Claim, design: Design) -> list[Metric]:
+def metrics_of(claim: Claim, design: Design) -> list[Metric]:
+    if (label := claim.of_class) is not None:
+        position = class_of(label, design.table)
+        return [for_class(METRICS[name], position, label) for name in claim.printed]
     return [metric_at(design, name, name) for name in claim.printed]
 
 
-def _check(claim: Claim, recipes: Sequence[Recipe], design: Design | None) -> None:
+def class_of(label: str, table: Table) -> int:
+    sides = ("negative", "positive") if table.binary else ()
+    if (rows := table.strata_in([label])).any():
+        return int(table.y[rows][0])
+    if label not in sides:
+        raise InputError(f"No class '{label}'. {suggestion(label, (*table.strata_labels, *sides))}")
+    return sides.index(label)
+
+
+def check_metrics(claim: Claim, recipes: Sequence[Recipe], design: Design | None) -> None:
     if design:
-        _metrics(claim, design)
+        metrics_of(claim, design)
 
 
 def _inspect(claim: Claim, cases: Sequence[Case]) -> DataChecks:
@@ -52,7 +70,9 @@ def _judge(case: Case, design: Design) -> Plan[Judgement]:
     plans = (cross_validate(design, method) for method in (recipe, *rivals))
     runs, outer, *others = yield from together([real_runs(design, recipe, stages[0]), *plans])
 
-    metrics = [_as_computed(case, metric, design, outer) for metric in _metrics(case.claim, design)]
+    metrics = [
+        _as_computed(case, metric, design, outer) for metric in metrics_of(case.claim, design)
+    ]
     estimates = [evidence.estimate(metric, design, outer) for metric in metrics]
 
     def ruling_on(runs: Sequence[Run]) -> Ruling:
@@ -75,16 +95,28 @@ def _judge(case: Case, design: Design) -> Plan[Judgement]:
 
     verdict, reason = _decide(ruling, recipe, len(runs))
     beside = {rival.name: theirs for rival, theirs in zip(rivals, others, strict=True)}
+    remarks = [
+        None if case.source.absent else remark_on(test.printed, test.metric, design, outer, runs)
+        for test in ruling.tests
+    ]
+    fitting = (remark.text for remark in remarks if remark and remark.fits)
     return Judgement(
         verdict,
         reason,
-        scores=tuple(test.score() for test in ruling.tests),
+        scores=tuple(map(_score, ruling.tests, remarks)),
         baselines=tuple(evidence.baseline(name, metrics, design, o) for name, o in beside.items()),
         comparisons=evidence.comparisons(metrics[0], design, recipe.name, outer, beside),
         curves=evidence.curves(outer),
-        notes=(*evidence.refusals(outer), *_notes(design, metrics, len(runs))),
+        notes=(*evidence.refusals(outer), *_notes(design, recipe, metrics, len(runs)), *fitting),
         definitions=evidence.definitions(metrics),
     )
+
+
+def _score(test: Test, remark: Remark | None) -> Score:
+    score = test.score()
+    if remark is None or remark.fits:
+        return score
+    return Score.model_validate(dict(score, note=" ".join(filter(None, (score.note, remark.text)))))
 
 
 def _as_computed(case: Case, metric: Metric, design: Design, outer: Sequence[Run]) -> Metric:
@@ -130,8 +162,14 @@ def _decide(ruling: Ruling, recipe: Recipe, runs: int) -> tuple[Verdict, str]:
     return ruling.verdict, ruling.reason()
 
 
-def _notes(design: Design, metrics: list[Metric], runs: int) -> list[str]:
+def _notes(design: Design, recipe: Recipe, metrics: list[Metric], runs: int) -> list[str]:
     notes = []
+    if recipe.before_split:
+        steps = listing(learner.name for learner in recipe.before_split)
+        notes.append(
+            f"The paper says that it applied {steps} to all rows before the split. The re-run "
+            "does that to the training rows alone."
+        )
     if runs:
         notes.append(f"The paper's design was run {count(runs, 'time')}.")
     if isinstance(design, LeaveOneOut) and any(m.needs == "scores" for m in metrics):
@@ -145,9 +183,16 @@ def _notes(design: Design, metrics: list[Metric], runs: int) -> list[str]:
 KIND = Kind(
     statement=lambda claim: f"{claim.method}: {listed_scores(claim)}",
     judge=_judge,
-    check=_check,
+    check=check_metrics,
     inspect=_inspect,
-    metrics=_metrics,
+    metrics=metrics_of,
     follows_the_protocol=True,
     compares_methods=True,
+)
+PER_CLASS = replace(
+    KIND,
+    statement=lambda claim: (
+        f"{claim.method}, for the class '{claim.of_class}': {listed_scores(claim)}"
+    ),
+    inspect=lambda claim, cases: DataChecks(),
 )

@@ -1,0 +1,73 @@
+"""The faults of a method that show only when it is to be run, or beside its data."""
+
+import numpy as np
+
+from audit.claimfile.methods import Resolved
+from audit.data.table import Table
+from audit.engine.designs import Design
+from audit.engine.recipe import Tuning
+from audit.errors import InputError, Problems
+from audit.learners import checks
+from audit.learners.building import build
+from audit.learners.named import named
+from audit.learners.parts import classifies
+from audit.learners.registry import ON_NAMED_COLUMNS
+from audit.learners.steps import Steps, walk, with_settings
+
+
+def check_against(method: Resolved, design: Design | None) -> None:
+    last = method.steps[-1]
+    if not classifies(build(last, 0)):
+        raise InputError(
+            f"The last step, {last.name}, is no classifier. End with one; a regressor "
+            "goes inside 'ThresholdClassifier: {estimator: ...}'."
+        )
+    if design is None:
+        return
+    table, tuning = _as_given(method.steps, design.table), method.tuning
+    if np.isnan(table.X).any() and not checks.accepts_missing(method.steps):
+        raise InputError(
+            f"{table.name} has missing values, which these steps refuse. "
+            "Put SimpleImputer first, or set 'missing: drop' under 'data'."
+        )
+    for step in walk(method.steps):
+        if step.name == "SMOTENC" and not isinstance(step.settings["categorical_features"], list):
+            raise InputError(
+                "Give SMOTENC the positions of its categorical_features as a list, counted from 0, "
+                "and set 'encoding: ordinal' under 'data' so that each stays one column."
+            )
+    width = len(table.columns) + sum(len(levels) - 1 for levels in design.rows.levels.values())
+    candidates = tuning.extremes() if tuning else ()
+    searched = (with_settings(tuning.steps, {key: value}) for key, value in candidates if tuning)
+    for steps in (method.steps, *searched):
+        checks.check_size(steps, len(table.y), width)
+        for learner in named(steps):
+            learner.build(0, design.target)  # Refuses a setting that names no class.
+    if tuning:
+        _check_goal(tuning, design)
+
+
+def _as_given(steps: Steps, table: Table) -> Table:
+    """The columns that the method sees. Each one that its steps name must be there."""
+    problems = Problems()
+    for step in walk(steps):
+        for name in step.settings["columns"] if step.name in ON_NAMED_COLUMNS else ():
+            with problems.noting(*(["features"] if step.name == "KeepColumns" else [])):
+                table.column(name)
+    problems.raise_any()
+    if steps[0].name != "KeepColumns":
+        return table
+    kept = {table.columns[table.column(name)] for name in steps[0].settings["columns"]}
+    return table.without(set(table.columns) - kept)
+
+
+def _check_goal(tuning: Tuning, design: Design) -> None:
+    table, tune = design.table, tuning.tune
+    if tune.positive is None:
+        try:
+            design.target.metric(tune.metric)
+        except InputError as error:
+            raise InputError(str(error), "tune", "metric") from None
+    elif not table.binary and not 0 < table.strata_in(tune.positive).mean() < 1:
+        labels = ", ".join(table.strata_labels)
+        raise InputError(f"Name some, but not all, of these: {labels}.", "tune", "positive")
