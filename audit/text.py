@@ -73,7 +73,7 @@ class Style:
 def metric_label(metric: str, kind: str = "scores") -> str:
     """With its claim's kind, since a validation score must not pass for a test score."""
     label = METRICS[metric].label if metric in METRICS else metric
-    return f"validation {label}" if kind == "validation" else label
+    return f"{kind} {label}" if kind in ("validation", "training") else label
 
 
 def like(value: float, printed: str) -> str:

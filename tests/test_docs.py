@@ -32,12 +32,19 @@ def test_the_example_claim_file_runs(tmp_path):
 
 
 def test_the_example_methods_run(tmp_path):
-    example, methods = blocks("docs/claim-files.md", "yaml")
+    example, _, methods, *_ = blocks("docs/claim-files.md", "yaml")
     names = re.findall(r"^  ([\w-]+):$", methods, re.MULTILINE)
     claims = "".join(f"- {{id: {n}, method: {n}, scores: {{accuracy: 70%}}}}\n" for n in names)
     (tmp_path / "a.yaml").write_text(f"{example.split('methods:')[0]}{methods}claims:\n{claims}")
     paper = audit.check(tmp_path / "a.yaml", audit.Options(quick=True, jobs=1))
     assert [claim.verdict for claim in paper.claims] == ["reproduced"] * 4
+
+
+def test_the_example_table_and_the_ten_model_paper_are_valid(tmp_path):
+    example, usual, *_ = blocks("docs/claim-files.md", "yaml")
+    (tmp_path / "a.yaml").write_text(example.split("protocol:")[0] + usual)
+    studies = audit.validate(tmp_path / "a.yaml", ROOT / "examples/ten-models.yaml")
+    assert [study.claims[0].id for study in studies] == ["table-4-vote"] * 2
 
 
 def test_each_example_of_a_kind_of_claim_is_valid(tmp_path):
@@ -50,7 +57,7 @@ def test_each_example_of_a_kind_of_claim_is_valid(tmp_path):
     claims = "".join(f"- {{id: {kind}, method: knn, {kind}: {value}}}\n" for kind, value in kinds)
     head = blocks("docs/claim-files.md", "yaml")[0].split("claims:")[0]
     (tmp_path / "a.yaml").write_text(f"{head}  svm: {{steps: [SVC]}}\nclaims:\n{claims}")
-    assert len(audit.validate(tmp_path / "a.yaml")[0].claims) == 9
+    assert len(audit.validate(tmp_path / "a.yaml")[0].claims) == 10
 
 
 def test_the_python_example_runs(monkeypatch):

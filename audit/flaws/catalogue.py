@@ -30,6 +30,7 @@ _FLAWS = (
         "resampling before the split",
         "Were the classes resampled, and if so, before or after the split?",
         resampling.before_the_split,
+        of_role="sampler",
     ),
     Flaw(
         "impute_by_class",
@@ -42,6 +43,7 @@ _FLAWS = (
         "preprocessing fitted on all rows",
         "Was the preprocessing fitted on the training rows alone?",
         partial(fitting.on_all_rows, "preprocessor"),
+        of_role="preprocessor",
         paired=True,
     ),
     Flaw(
@@ -49,6 +51,7 @@ _FLAWS = (
         "selecting features on all rows",
         "Were the features selected on the training rows alone?",
         partial(fitting.on_all_rows, "selector"),
+        of_role="selector",
         paired=True,
     ),
     Flaw(
@@ -56,6 +59,7 @@ _FLAWS = (
         "features learned from all rows",
         "Was the feature extractor trained without the test rows?",
         partial(fitting.on_all_rows, "learned_features"),
+        of_role="learned_features",
         paired=True,
     ),
     Flaw(

@@ -11,6 +11,7 @@ from audit.engine.nested import nested, refit
 from audit.engine.outcome import Facts
 from audit.engine.plan import Plan, together
 from audit.engine.recipe import Recipe
+from audit.learners.base import Role
 from audit.splits import derive_seed
 from audit.stats.arrays import Floats
 from audit.stats.metrics import Metric
@@ -89,6 +90,11 @@ class Flaw:
     """How many runs it takes the best of. Luck can mimic any small flaw, so it is never ranked."""
     in_order: bool = False
     """Its twin keeps to the order of time, even where the paper splits at random."""
+    of_role: Role | None = None
+    """Applying a step of this role to all rows is this flaw."""
+
+    def stated_in(self, recipe: Recipe) -> bool:
+        return any(learner.role == self.of_role for learner in recipe.before_split)
 
     def ways_with(self, twin: Twin) -> list[Way]:
         """If a user's estimator can't even be looked into, there is one way, and it fails."""

@@ -79,7 +79,8 @@ class Resample(Job):
         if prod(X.shape) > _MOST_CELLS:
             raise ValueError(f"The resampled table would have over {_MOST_CELLS:,} cells.")
         if self.rows.own is None or self.method[-1].input != "frame" or not hasattr(X, "iloc"):
-            return Outcome(stage.facts, {"X": dense(X), "y": y})
+            names = {"names": np.array(stage.columns)} if stage.columns else {}
+            return Outcome(stage.facts, {"X": dense(X), "y": y, **names})
         # The user's later steps may pick columns by name, and expect their types.
         about = {"columns": X.columns.to_numpy(), "types": X.dtypes.to_numpy()}
         return Outcome(stage.facts, {"X": X.to_numpy(dtype=object), "y": y, **about})

@@ -59,7 +59,10 @@ def _resampled(recipe: Recipe, own_steps: int, added: Learners, twin: Twin) -> P
     design = twin.design
     first = recipe.settled(twin.runs[0][0].search.settings)[:own_steps] + added
     (outcome,) = yield from outcomes_of([Resample(design.rows, all_rows(design), first)])
-    resampled = _on(design, outcome.arrays, same_columns=not own_steps)
+    arrays = dict(outcome.arrays)
+    if recipe.learners[own_steps].input == "frame":
+        arrays.pop("names", None)  # A category's indicators share a name, which a frame's can't.
+    resampled = _on(design, arrays, same_columns=not own_steps)
     return (yield from under(resampled, twin, recipe.without(set(range(own_steps))), retune=True))
 
 
@@ -75,7 +78,7 @@ def _on(design: Design, arrays: Mapping[str, Any], same_columns: bool) -> Design
     resampled = replace(
         like.take(y),
         X=X,
-        columns=tuple(f"x{i}" for i in range(X.shape[1])),
+        columns=tuple(map(str, arrays.get("names", (f"x{i}" for i in range(X.shape[1]))))),
         levels={},
         integers=frozenset(),
         patient=np.arange(len(y)),

@@ -9,6 +9,7 @@ from audit.flaws import FLAWS
 from audit.judge.explanations import best_fit
 from audit.judge.plain.lay import STATED, Lay, opening
 from audit.judge.plain.problems import by_gravity, by_name, gravity, problems, reading_of
+from audit.judge.plain.stated import explains, stated_flaws, stated_in_words
 from audit.judge.plain.story import Story, rests_on
 from audit.model.result import (
     ClaimResult,
@@ -49,7 +50,12 @@ def _causes(
     tried = [each for each in headline.trials_where_refuted if each.flaw in FLAWS]
     reaching = list(dict.fromkeys(each.name for each in tried if each.reaches))[:3]
     several = ranking is not None and ranking.scores > len(headline.scores)
-    if named := best_fit(ranking):
+    if stated := stated_flaws(headline):
+        yield stated_in_words(stated)
+    named = best_fit(ranking)
+    if explains(stated, [fit.flaw for fit in named]):
+        reaching = []
+    elif named:
         flaws = ", or else with ".join(fit.name for fit in named)
         start = "The" if headline.verdict == "not_reproduced" else "Where claims fall short, the"
         yield f"{start} printed scores are most consistent with {flaws}. {_NO_PROOF}"

@@ -219,6 +219,8 @@ class Explanation(Record):
     question: str = ""
     """What to ask the authors about it."""
     reaches: bool
+    stated: bool = False
+    """The paper itself says that it did this, under `protocol.before_split`."""
     reading: str
     description: str
     """What was done, such as 'splitting the rows at random, copies included'."""

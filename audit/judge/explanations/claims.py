@@ -14,6 +14,8 @@ from audit.stats.folds import mean_of_defined
 from audit.stats.metrics import METRICS
 from audit.text import Style, like
 
+_AS_STATED = "What are the scores if the steps before the split use the training rows alone?"
+
 
 @dataclass(frozen=True)
 class _OnNoise:
@@ -40,14 +42,17 @@ def _distance(found: Explanation, subject: Subject) -> tuple[bool, float, int]:
 
 
 def _try(subject: Subject, flaw: Flaw, way: Way) -> Plan[Explanation]:
+    stated = flaw.stated_in(subject.case.recipes[0])
+
     def explanation(
         message: str, reaches: bool = False, runs: int = 0, scores: Sequence[FlawedScore] = ()
     ) -> Explanation:
         return Explanation(
             flaw=flaw.code,
             name=flaw.name,
-            question=flaw.question,
+            question=_AS_STATED if stated else flaw.question,
             reaches=reaches,
+            stated=stated,
             reading=subject.case.reading,
             description=way.description,
             message=message,
@@ -63,7 +68,7 @@ def _try(subject: Subject, flaw: Flaw, way: Way) -> Plan[Explanation]:
     if reach.reaches:
         noise = yield from _on_noise(subject, flaw, way, noise)
     scores = [e.score(value) for e, value in zip(reach.effects, noise.scores, strict=True)]
-    return explanation(reach.sentence() + noise.sentence, reach.reaches, reach.runs, scores)
+    return explanation(reach.sentence(stated) + noise.sentence, reach.reaches, reach.runs, scores)
 
 
 def _measure(subject: Subject, flaw: Flaw, way: Way) -> Plan[Reach]:

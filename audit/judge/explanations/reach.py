@@ -106,9 +106,9 @@ class Reach:
         inflates = any(e.gain >= _LEAST_GAIN and e.interval[1] >= e.needed for e in self._short)
         return inflates and all(e.miss <= (e.chance[1] - e.chance[0]) / 4 for e in self.effects)
 
-    def sentence(self) -> str:
+    def sentence(self, stated: bool = False) -> str:
         if self.reaches:
-            return self._consistent()
+            return self._reached("covers" if stated else "is consistent with")
         worst = max(self.effects, key=lambda effect: effect.miss)
         printed = f"the printed {quoted(worst.test.printed)}"
         if worst.miss > 0:
@@ -121,16 +121,13 @@ class Reach:
             return f"{best.words()}: too little to explain the printed {quoted(best.test.printed)}."
         return f"{best.words()}, but {count(self.runs, 'run')} can't tell that gain from chance."
 
-    def _consistent(self) -> str:
+    def _reached(self, verb: str) -> str:
         effect = self._inflated[0]
         low, high = map(effect.style.value, effect.chance)
         spread = f"Chance spreads that from {low} to {high}, which"
         if outside(effect.test.printed, effect.chance) > 0:
             spread += ", once the margin closes the gap,"
-        return (
-            f"{effect.words()}. {spread} is consistent with the printed "
-            f"{quoted(effect.test.printed)}."
-        )
+        return f"{effect.words()}. {spread} {verb} the printed {quoted(effect.test.printed)}."
 
 
 def reach_of(subject: Subject, flaw: Flaw, way: Way, runs: int) -> Plan[Reach]:
