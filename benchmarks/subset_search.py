@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.model_selection import train_test_split
 
 from audit.data.table import load_table
-from audit.methods.squirrel_selector import SubsetAccuracy
+from audit.methods.subsets import SubsetAccuracy
 from audit.methods.trees import CompiledForest
 from benchmarks.forest import CLEVELAND
 from benchmarks.timing import Row, best_of

@@ -1,6 +1,7 @@
 """Claim files and data: start a file, see what it can name, and get its datasets."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -37,7 +38,9 @@ def draft_claims(
 def list_names(topic: str) -> dict[str, str]:
     """The bundled 'papers' or 'datasets', or the 'metrics' or 'steps'. This is `audit list`.
 
-    Each name comes with a few words: a title, a metric's other names, or a step's library.
+    Each name comes with a few words: a title, a metric's other names, or a step's library. The
+    'classifiers', 'regressors', 'samplers', 'selectors' and 'transformers' are the steps by role,
+    each with its everyday names.
 
     >>> "SMOTE" in audit.list_names("steps")
     True
@@ -102,9 +105,17 @@ def _metrics() -> dict[str, str]:
 
 
 def _steps() -> dict[str, str]:
+    from audit.learners.catalogue import roles
     from audit.learners.registry import step_origins
 
-    return dict(sorted(step_origins().items()))
+    origins = step_origins()
+    return {name: origins[name] for name in roles()}
+
+
+def _steps_that_are(role: str) -> dict[str, str]:
+    from audit.learners.catalogue import other_names, roles
+
+    return {name: ", ".join(other_names(name)) for name in roles() if roles()[name] == role}
 
 
 _TOPICS: dict[str, Callable[[], dict[str, str]]] = {
@@ -112,4 +123,8 @@ _TOPICS: dict[str, Callable[[], dict[str, str]]] = {
     "datasets": _datasets,
     "metrics": _metrics,
     "steps": _steps,
+    **{
+        role: partial(_steps_that_are, role)
+        for role in ("classifiers", "regressors", "samplers", "selectors", "transformers")
+    },
 }

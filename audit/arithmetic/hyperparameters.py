@@ -10,20 +10,13 @@ from typing import Any
 from audit.arithmetic.solver.windows import rounded_or_truncated
 from audit.errors import InputError, suggestion
 from audit.learners.registry import step_class
+from audit.learners.retired import RETIRED_SETTINGS
 from audit.model.claim import Hyperparameters
 from audit.stats.metrics import METRICS, metric
 from audit.stats.printed import Printed
 from audit.text import listing
 
 UNSET = ("", "default", "none", "null", "na", "n/a")
-_RETIRED_SETTINGS = (
-    "affinity", "algorithm", "base_estimator", "behaviour", "categorical_features", "kind",
-    "min_impurity_split", "multi_class", "n_alphas", "n_iter", "n_jobs", "n_topics", "n_values",
-    "normalize", "penalty", "precompute_distances", "presort", "ratio", "return_indices", "sparse",
-    "store_covariances", "store_cv_values",
-)  # fmt: skip
-"""Settings that earlier versions of scikit-learn or imbalanced-learn had."""
-
 _SPEED_ONLY = ("n_jobs", "verbose", "cache_size")
 _IGNORED_BY_KERNEL = {
     "linear": ("gamma", "degree", "coef0"),
@@ -77,7 +70,7 @@ def _apart(a: Printed, b: Printed) -> bool:
 
 
 def rows_of(table: Hyperparameters) -> list[Row]:
-    names = (*inspect.signature(step_class(table.step)).parameters, *_RETIRED_SETTINGS)
+    names = (*inspect.signature(step_class(table.step)).parameters, *RETIRED_SETTINGS)
     by_bare_name = {bare(name): name for name in names}
     settings, metrics = {}, {}
     for i, column in enumerate(table.columns):

@@ -15,7 +15,7 @@ from audit.learners.building import build
 from audit.learners.members import map_members
 from audit.learners.named import Named, named
 from audit.learners.parts import classifies
-from audit.learners.steps import Step, Steps, map_steps, owner, walk, with_settings
+from audit.learners.steps import Step, Steps, map_steps, owner, walk, why_no_stand_in, with_settings
 from audit.learners.variants import variants_of
 from audit.model.document import Location
 from audit.model.method import Method
@@ -117,7 +117,10 @@ class Resolved:
 
 
 def why_unavailable(setting: Setting, name: str) -> str | None:
-    reasons = (method.unavailable for method in involved_in(setting.sections, name).values())
+    reasons = (
+        method.unavailable or why_no_stand_in(method.steps or method.then, setting.sections.methods)
+        for method in involved_in(setting.sections, name).values()
+    )
     return next(filter(None, reasons), None)
 
 

@@ -12,6 +12,8 @@ from audit.engine.recipe import Recipe
 from audit.engine.study import Case, Study
 from audit.errors import InputError, Problems, suggestion
 from audit.judge.kinds import KINDS
+from audit.learners.assumed import assumptions_of
+from audit.learners.named import steps_of
 from audit.model.base import Assumption
 from audit.model.claim import Claim
 from audit.model.paper import HEADLINE, Placed
@@ -175,3 +177,6 @@ def _assumed(paper: Paper, claim: Claim, cases: Sequence[Case]) -> Iterator[Assu
         for name in claim.methods if setting.reading in used else ():
             for method in involved_in(setting.sections, name).values():
                 yield from method.assumed
+    for recipe in (recipe for case in cases for recipe in case.recipes):
+        candidates = recipe.tuning.candidates if recipe.tuning else ()
+        yield from assumptions_of(steps_of((*recipe.learners, *candidates)))

@@ -10,6 +10,8 @@ import audit
 from audit.cli import flags
 from audit.cli.output import Json, show, show_json
 
+_ROLES = ("classifiers", "regressors", "samplers", "selectors", "transformers")
+
 
 class Topic(StrEnum):
     papers = "papers"
@@ -54,13 +56,15 @@ def list_(
     as_json: Json = False,
 ) -> None:
     """Show the bundled papers and datasets, and the metrics and steps."""
-    listed = {name: audit.list_names(name) for name in ([topic] if topic else Topic)}
+    topics = [topic] if topic else list(Topic)
     if as_json:
-        show_json(listed)
+        show_json({name: audit.list_names(name) for name in topics})
         return
-    for name, entries in listed.items():
+    for name in (part for each in topics for part in (_ROLES if each == "steps" else [each])):
+        entries = audit.list_names(name)
         width = max(map(len, entries))
-        show("\n".join([name.title(), *(f"  {k:{width}}  {v}" for k, v in entries.items()), ""]))
+        lines = (f"  {key:{width}}  {words}".rstrip() for key, words in entries.items())
+        show("\n".join([name.title(), *lines, ""]))
 
 
 def schema() -> None:

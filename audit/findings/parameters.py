@@ -12,30 +12,11 @@ from audit.arithmetic.context import Context, place_of
 from audit.arithmetic.hyperparameters import UNSET, bare, rows_of
 from audit.findings.kind import Kind
 from audit.learners.registry import step_class
+from audit.learners.retired import RETIRED_VALUES
 from audit.model.claim import Claim
 from audit.model.result import Finding
 from audit.text import plural
 
-_RETIRED_VALUES: dict[str, tuple[Any, ...]] = {
-    "algorithm": ("SAMME.R", "auto", "full"),
-    "class_weight": ("auto", "subsample"),
-    "criterion": ("mse", "mae", "friedman_mse", "absolute_error"),
-    "gamma": ("auto_deprecated",),
-    "loss": (
-        "absolute_loss", "auto", "binary_crossentropy", "categorical_crossentropy", "deviance",
-        "l1", "l2", "lad", "least_absolute_deviation", "least_squares", "log", "ls", "squared_loss",
-    ),
-    "max_features": ("auto",),
-    "metric": (
-        "kulsinski", "mahalanobis", "matching", "precomputed", "seuclidean", "sokalmichener",
-        "wminkowski",
-    ),
-    "min_samples_split": (1,),
-    "n_features_to_select": ("warn",),
-    "solver": ("l-bfgs", "dense_cholesky", "pg"),
-    "whiten": ("warn",),
-}  # fmt: skip
-"""Values that earlier versions of scikit-learn accepted."""
 _SYNONYMS = {
     "rbf": ("radial", "gaussian"),
     "poly": ("quadratic", "cubic"),
@@ -102,7 +83,7 @@ def _takes(rules: list[Any]) -> str:
 def _never_valid(setting: str, value: Any, rules: list[Any]) -> bool:
     """Only a number or an option's name can be judged."""
     constraints = [make_constraint(rule) for rule in rules]
-    retired = _RETIRED_VALUES.get(setting, ())
+    retired = RETIRED_VALUES.get(setting, {})
     if isinstance(value, int | float):
         # Flags are often printed as 1 and 0, and searches print whole settings before rounding.
         forms = [value, float(value), round(value)] if abs(value) < 1e15 else [value]

@@ -5,10 +5,13 @@ from functools import partial
 from typing import Any
 
 from sklearn import feature_selection
+from sklearn.multiclass import OneVsRestClassifier
 from sklearn.preprocessing import FunctionTransformer
 
 from audit.errors import InputError, suggestion
 from audit.learners.chain import Chain, dense
+from audit.learners.name import Name
+from audit.learners.names import NAMES
 from audit.learners.parts import (
     DEFAULT_FOLDS,
     is_sampler,
@@ -17,9 +20,12 @@ from audit.learners.parts import (
     takes_a_splitter,
 )
 from audit.learners.registry import asks_for_frames, is_from_a_library, step_class
+from audit.learners.retired import without_penalty
+from audit.learners.settings import defaults
 from audit.learners.stand_ins import STAND_INS
-from audit.learners.steps import Step, Steps, defaults, is_nested
+from audit.learners.steps import Step, Steps, is_nested
 from audit.methods.stand_in import StandIn
+from audit.methods.tool_defaults import FromRows, WithToolDefaults
 from audit.splits import derive_seed
 from audit.splits.inner import InnerFolds
 
@@ -39,13 +45,40 @@ def _as_written(setting: str, value: Any) -> Any:
     return value
 
 
-def build(step: Step, seed: int, translate: Translate = _as_written) -> Any:
+def build(step: Step, seed: int, translate: Translate = _as_written, classes: int = 2) -> Any:
+    name = NAMES[step.written] if step.written else Name(step.name, step.name)
+    given = {**name.defaults, **step.settings}
+    if step.name == "LogisticRegression":
+        given = without_penalty(given)
+    from_rows = {key: value for key, value in given.items() if isinstance(value, FromRows)}
+    settings = {
+        key: _value(step.name, key, value, derive_seed(seed, key), translate, classes)
+        for key, value in given.items()
+        if key not in from_rows
+    }
+    one_by_one = _fits_one_class_at_a_time(step.name, settings)
+    estimator = _estimator(step, settings, seed)
+    if name.prepare or from_rows:
+        prepare = [build(Step(each, {}), seed) for each in name.prepare]
+        return WithToolDefaults(estimator, prepare, from_rows, InnerFolds(DEFAULT_FOLDS, seed))
+    return OneVsRestClassifier(estimator) if one_by_one and classes > 2 else estimator
+
+
+def _fits_one_class_at_a_time(name: str, settings: dict[str, Any]) -> bool:
+    """As scikit-learn's logistic regression did before version 1.8. Takes `multi_class` out."""
+    if name != "LogisticRegression":
+        return False
+    return settings.pop("multi_class", None) == "ovr" or settings.get("solver") == "liblinear"
+
+
+def _estimator(step: Step, settings: dict[str, Any], seed: int) -> Any:
     known = defaults(step.name)
-    settings = {key: _value(step, key, derive_seed(seed, key), translate) for key in step.settings}
     pinned = settings.get("random_state") is not None
     if "random_state" in known and not pinned:
         settings["random_state"] = seed
-    if "n_jobs" in known:
+    if step.name == "LogisticRegression":
+        settings.pop("n_jobs", None)  # It has no effect there, but for a warning.
+    elif "n_jobs" in known:
         settings["n_jobs"] = 1  # Folds run in parallel already.
     if "cv" in known and takes_a_splitter(step.name):
         settings["cv"] = InnerFolds(inner_folds(step), seed, needs_every_row(step.name, settings))
@@ -68,8 +101,8 @@ def inner_folds(step: Step) -> int:
     return folds if isinstance(folds, int) else DEFAULT_FOLDS
 
 
-def _build_nested(steps: Steps, seed: int, translate: Translate) -> Any:
-    built = [build(step, derive_seed(seed, i), translate) for i, step in enumerate(steps)]
+def _build_nested(steps: Steps, seed: int, translate: Translate, classes: int) -> Any:
+    built = [build(step, derive_seed(seed, i), translate, classes) for i, step in enumerate(steps)]
     if len(built) == 1:
         return built[0]
     chain = []
@@ -81,17 +114,17 @@ def _build_nested(steps: Steps, seed: int, translate: Translate) -> Any:
     return Chain(chain)
 
 
-def _value(step: Step, key: str, seed: int, translate: Translate) -> Any:
+def _value(name: str, key: str, given: Any, seed: int, translate: Translate, classes: int) -> Any:
     """What YAML can't spell: estimators, tuples, whole-number keys and score functions."""
-    value = translate(key, step.settings[key])
+    value = translate(key, given)
     if is_nested(value):
-        return _build_nested(value, seed, translate)
+        return _build_nested(value, seed, translate, classes)
     if isinstance(value, list) and value and is_nested(value[0]):
         return [
-            (f"model{i}", _build_nested(member, derive_seed(seed, i), translate))
+            (f"model{i}", _build_nested(member, derive_seed(seed, i), translate, classes))
             for i, member in enumerate(value)
         ]
-    if isinstance(value, list) and isinstance(defaults(step.name)[key], tuple):
+    if isinstance(value, list) and isinstance(defaults(name).get(key), tuple):
         return tuple(value)
     if isinstance(value, dict):
         return {int(k) if str(k).isdecimal() else k: item for k, item in value.items()}

@@ -11,7 +11,9 @@ from audit.errors import InputError
 from audit.learners.building import build
 from audit.learners.named import Named
 from audit.learners.registry import asks_for_frames
-from audit.learners.steps import Step, Steps, defaults, nested_in, walk
+from audit.learners.settings import defaults
+from audit.learners.steps import Step, Steps, nested_in, walk
+from audit.methods.tool_defaults import WithToolDefaults
 
 MAX_MEMBERS = 100_000
 MAX_WEIGHTS = 100_000_000
@@ -27,10 +29,14 @@ def check_settings(step: Step) -> None:
     for part in reversed(list(walk([step]))):
         try:
             estimator = build(part, 0)
+            if isinstance(estimator, WithToolDefaults):
+                estimator = estimator.estimator
             if hasattr(estimator, "_parameter_constraints"):
                 estimator._validate_params()
         except (TypeError, ValueError) as error:
-            raise InputError(str(error).replace(".__init__()", ""), part.name) from None
+            raise InputError(
+                str(error).replace(".__init__()", ""), part.written or part.name
+            ) from None
         boosted = estimator.estimator if part.name in _WEIGH_ROWS else None
         if boosted is not None and not has_fit_parameter(boosted, "sample_weight"):
             raise InputError(

@@ -9,9 +9,9 @@ from audit.data.column import label_key
 from audit.errors import InputError
 from audit.targets import Target
 
-_KEYED_BY_CLASS = ("class_weight", "sampling_strategy")
+_KEYED_BY_CLASS = ("class_weight", "class_weights", "sampling_strategy")
 _A_CLASS = ("pos_label", "constant")
-_IN_CLASS_ORDER = ("priors", "class_prior")
+_IN_CLASS_ORDER = ("priors", "class_prior", "class_weights")
 
 
 def in_terms_of(labels: NDArray[Any], target: Target, setting: str, value: Any) -> Any:

@@ -12,7 +12,8 @@ from audit.learners.base import Input, Learner, Learners, Role
 from audit.learners.building import build, inner_folds
 from audit.learners.chain import dense
 from audit.learners.labels import in_terms_of
-from audit.learners.steps import Step, Steps, defaults, nested_in, walk
+from audit.learners.settings import defaults
+from audit.learners.steps import Step, Steps, nested_in, walk
 from audit.stats.arrays import Ints
 from audit.stats.metrics import metric
 from audit.targets import Target
@@ -69,7 +70,8 @@ class Named(Learner):
         return metric(goal).name if goal and bound is not None else None
 
     def build(self, seed: int, target: Target) -> Any:
-        return build(self.step, seed, partial(in_terms_of, self._labels(target), target))
+        translate = partial(in_terms_of, self._labels(target), target)
+        return build(self.step, seed, translate, target.count)
 
     def labels(self, target: Target, y: Ints) -> NDArray[Any]:
         if any(name.startswith("XGB") for name in self._names):

@@ -1,7 +1,7 @@
 """Class names to classes. A claim file can reach these and nothing else."""
 
 import inspect
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib import import_module
 from importlib.metadata import EntryPoint, entry_points
@@ -10,28 +10,41 @@ from typing import Any
 
 from sklearn.base import BaseEstimator
 
-from audit.errors import InputError, suggestion
+from audit.errors import InputError, typo_hint
 
 PLUG_IN_GROUP = "audit.steps"
 
 _OWN = {
+    "BorutaSelector": "relevance",
     "ConvNetClassifier": "network",
+    "CorrelationFilter": "selection",
     "CorrelationSelector": "selection",
     "EntropyTreeSelector": "selection",
     "GaussianProcessKernelRidge": "kernel_models",
+    "GeneticSelector": "genetic_selector",
     "HRFLMClassifier": "hrflm",
     "InformationGainSelector": "selection",
     "InterpolationImputer": "imputation",
+    "LogTransformer": "logarithm",
+    "MRMRSelector": "relevance",
     "OutlierClipper": "outliers",
+    "OutlierRemover": "outliers",
     "PeriodicGaussianProcess": "kernel_models",
     "PeriodicKernelRidge": "kernel_models",
+    "ReliefFSelector": "relevance",
     "SquirrelSelector": "squirrel_selector",
     "ThresholdClassifier": "threshold",
     "VIFSelector": "selection",
 }
 ON_NAMED_COLUMNS = ("KeepColumns", "OnColumns")
 """What a method's `features` and a step's `columns` stand for. They are not listed."""
-_EXTRAS = {"XGBClassifier": "xgboost", "XGBRFClassifier": "xgboost", "LGBMClassifier": "lightgbm"}
+_EXTRAS = {
+    "CatBoostClassifier": "catboost",
+    "LGBMClassifier": "lightgbm",
+    "XGBClassifier": "xgboost",
+    "XGBRFClassifier": "xgboost",
+}
+_WRAPPED = {"CatBoostClassifier": "audit.methods.cat_boost"}
 _LIBRARIES = {
     "sklearn": (
         "preprocessing", "impute", "linear_model", "dummy", "tree", "ensemble", "neighbors", "svm",
@@ -102,8 +115,20 @@ def step_class(name: str) -> type[Any]:
     if points:
         return _load(points[0])
     if built_in is None:
-        raise InputError(f"Unknown step '{name}'. {suggestion(name, step_origins())}")
+        raise unknown_step(name)
     return built_in
+
+
+@cache
+def is_step(name: str) -> bool:
+    """Whether `step_class` has an answer of its own for it, if only a refusal."""
+    listed = name in _OWN or name in _EXTRAS or name in _REFUSED
+    return listed or is_plug_in(name) or _built_in(name) is not None
+
+
+def unknown_step(name: str, further: Iterable[str] = ()) -> InputError:
+    hint = typo_hint(name, (*step_origins(), *further)) or "See 'audit list steps'."
+    return InputError(f"Unknown step '{name}'. {hint}")
 
 
 def _built_in(name: str) -> type[Any] | None:
@@ -120,7 +145,7 @@ def _built_in(name: str) -> type[Any] | None:
             )
     else:
         return next((found for known, found in _library_steps() if known == name), None)
-    found: type[Any] = getattr(import_module(module), name)
+    found: type[Any] = getattr(import_module(_WRAPPED.get(name, module)), name)
     return found
 
 

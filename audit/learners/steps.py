@@ -1,19 +1,23 @@
 """A step as data: a class name and settings, in which further steps may nest."""
 
-import inspect
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
+from itertools import count
 from typing import Any, TypeAlias
 
 from audit.errors import InputError, suggestion
-from audit.learners.registry import is_extra, step_class
+from audit.learners.name import Own
+from audit.learners.names import NAMES
+from audit.learners.registry import is_extra, is_plug_in, is_step, step_class
+from audit.learners.retired import current_value
+from audit.learners.settings import setting_meant, would_have_mattered
+from audit.learners.vocabulary import meaning_of, step_name
 
 _HOLDS_A_STEP = {"estimator", "final_estimator", "sampler", "smote", "enn", "tomek"}
 _HOLDS_STEPS = "estimators"
-_TOUCHES_FILES = re.compile(r"memory|callbacks|(.*_)?(path|file|filename|dir|directory|folder)")
-_KEY = re.compile(r"(?P<name>\w+)(#(?P<nth>[1-9]\d{0,3}))?\.(?P<setting>\w+)")
+_KEY = re.compile(r"(#(?P<nth>[1-9]\d{0,3}))?\.(?P<setting>[\w.]+)")
+"""What follows a step's name."""
 
 
 @dataclass(frozen=True)
@@ -23,19 +27,13 @@ class Step:
     """A nested estimator is a tuple of steps here, and `estimators` a list of such tuples."""
     member: str = field(default="", repr=False, compare=False)
     """The method that it belongs to, where an ensemble names that method as a member."""
+    written: str = ""
+    """The everyday or tool's name that the file gave it. A tool's defaults come with it."""
+    ignored: tuple[str, ...] = field(default=(), repr=False, compare=False)
+    """Printed settings that the class has nothing like, each with its value."""
 
 
 Steps: TypeAlias = tuple[Step, ...]
-
-
-@cache
-def defaults(name: str) -> dict[str, Any]:
-    """A class's settings with their default values."""
-    found = step_class(name)
-    if is_extra(name):
-        return dict(found().get_params())
-    parameters = inspect.signature(found).parameters.values()
-    return {p.name: p.default for p in parameters if p.kind is not p.VAR_KEYWORD}
 
 
 def read_steps(given: Any) -> Steps:
@@ -63,21 +61,52 @@ def _read_step(given: Any) -> Step:
     ((name, settings),) = given.items()
     if not isinstance(settings, dict | None):
         raise InputError(f"The settings of {name} must be 'setting: value' pairs.", name)
-    step_class(name)
-    read = {}
-    for key, value in sorted((settings or {}).items()):
+    return _with(
+        _bare_step(name), {key: (key, value) for key, value in (settings or {}).items()}, name
+    )
+
+
+def _bare_step(given: str) -> Step:
+    name = step_name(given)
+    word = None if is_plug_in(name) else NAMES.get(name)
+    step = (
+        Step(word.step, word.says, written=name) if word and word.step != name else Step(name, {})
+    )
+    step_class(step.name)
+    return step
+
+
+def _with(step: Step, given: Mapping[str, tuple[str, Any]], *at: str) -> Step:
+    """`given` has each setting with its value, under the key that an error is blamed on."""
+    settings: dict[str, Any] = {}
+    implied: dict[str, Any] = {}
+    spelt: dict[str, str] = {}
+    ignored = list(step.ignored)
+    for place, (key, value) in sorted(given.items()):
         try:
-            read[key] = _read_setting(name, key, value)
+            own = setting_meant(step.name, step.written, key)
+            if own.setting is None:
+                if would_have_mattered(key, value):
+                    ignored.append(f"{key} = {value}")
+                continue
+            if spelt.setdefault(own.setting, key) != key:
+                raise InputError(f"'{key}' and '{spelt[own.setting]}' are one setting. Keep one.")
+            settings[own.setting] = _read_value(step.name, own.setting, _converted(own, key, value))
+            implied |= own.implies
         except InputError as error:
-            raise InputError(str(error), name, key, *error.at) from None
-    return Step(name, read)
+            raise InputError(str(error), *at, place, *(error.at if at else ())) from None
+    merged = {**step.settings, **settings, **implied}
+    return replace(step, settings=dict(sorted(merged.items())), ignored=tuple(ignored))
 
 
-def _read_setting(name: str, key: str, value: Any) -> Any:
-    if _TOUCHES_FILES.fullmatch(key):
-        raise InputError(f"'{key}' can reach outside the audit, so a claim file can't set it.")
-    if key not in defaults(name):
-        raise InputError(f"{name} has no setting '{key}'. {suggestion(key, defaults(name))}")
+def _converted(own: Own, key: str, value: Any) -> Any:
+    try:
+        return own.convert(value)
+    except (TypeError, ValueError, OverflowError):
+        raise InputError(f"'{key}' can't be {value!r}.") from None
+
+
+def _read_value(name: str, key: str, value: Any) -> Any:
     if value is None or value == "None":
         return None
     if key in _HOLDS_A_STEP:
@@ -89,7 +118,22 @@ def _read_setting(name: str, key: str, value: Any) -> Any:
     # These libraries join settings into one string, in which a space would start another.
     if is_extra(name) and re.search(r"[=/\\]|\w\s+\w", repr(value)):
         raise InputError(f"'{key}' must be a number, a plain name or a list of them.")
-    return value
+    return current_value(step_class(name), key, value)
+
+
+def why_no_stand_in(given: Any, methods: Collection[str] = ()) -> str | None:
+    """For steps as a claim file writes them, where `methods` are names of its own."""
+    if isinstance(given, list | tuple):
+        return next(filter(None, (why_no_stand_in(item, methods) for item in given)), None)
+    if isinstance(given, str):
+        return None if given in methods else why_no_stand_in({given: None})
+    for name, settings in given.items() if isinstance(given, dict) else ():
+        if name not in NAMES and not is_step(name) and (reason := meaning_of(name).reason):
+            return reason
+        if isinstance(settings, dict):
+            held = [settings.get(key) for key in (*sorted(_HOLDS_A_STEP), _HOLDS_STEPS)]
+            return why_no_stand_in(held, methods)
+    return None
 
 
 def is_nested(value: Any) -> bool:
@@ -118,21 +162,50 @@ def walk(steps: Sequence[Step]) -> Iterator[Step]:
             yield from walk(nested)
 
 
+def _split_key(step: Step, key: str) -> re.Match[str] | None:
+    """What follows the step's name in the key, if the key starts with any of its names."""
+    for name in filter(None, (step.written, step.name)):
+        if key.startswith(name) and (rest := _KEY.fullmatch(key, len(name))):
+            return rest
+    start = re.match(r"([^.#]|\.\d)+", key)
+    if start and step.written and meaning_of(start[0]).name == step.written:
+        return _KEY.fullmatch(key, start.end())
+    return None
+
+
 def _locate(steps: Steps, key: str) -> tuple[int, str]:
-    """The place in `walk` and the setting that `Class.setting` or `Class#2.setting` means."""
-    names = [step.name for step in walk(steps)]
-    parts = _KEY.fullmatch(key)
-    if not parts:
+    """The place in `walk` and the setting that `Step.setting` or `Step#2.setting` means."""
+    names = [step.written or step.name for step in walk(steps)]
+    if "." not in key:
         raise InputError(f"Write '{key}' as ClassName.setting, such as {names[-1]}.{key}.", key)
-    places = [i for i, name in enumerate(names) if name == parts["name"]]
-    nth = int(parts["nth"] or 1)
-    if len(places) < nth:
-        hint = suggestion(parts["name"], names)
-        raise InputError(f"The method has no step '{key.split('.')[0]}'. {hint}", key)
-    if len(places) > 1 and not parts["nth"]:
-        choice = f"{parts['name']}#1.{parts['setting']}"
-        raise InputError(f"{parts['name']} occurs twice. Say which, as in {choice}.", key)
-    return places[nth - 1], parts["setting"]
+    found = [(i, rest) for i, step in enumerate(walk(steps)) if (rest := _split_key(step, key))]
+    nth = int(found[0][1]["nth"] or 1) if found else 1
+    if len(found) < nth:
+        named = key.split(".")[0]
+        raise InputError(f"The method has no step '{named}'. {suggestion(named, names)}", key)
+    place, rest = found[nth - 1]
+    if len(found) > 1 and not rest["nth"]:
+        name = key[: rest.start()]
+        raise InputError(f"{name} occurs twice. Say which, as in {name}#1.{rest['setting']}.", key)
+    return place, rest["setting"]
+
+
+def settings_named(steps: Steps, keys: Collection[str]) -> set[tuple[str, str]]:
+    """Each class with each of its settings that one of these keys may set."""
+    meant = (
+        (step.name, _meant_or_none(step, rest["setting"]))
+        for step in walk(steps)
+        for key in keys
+        if (rest := _split_key(step, key))
+    )
+    return {(name, key) for name, own in meant for key in (own.setting, *own.implies) if key}
+
+
+def _meant_or_none(step: Step, key: str) -> Own:
+    try:
+        return setting_meant(step.name, step.written, key)
+    except InputError:  # The key is for another step of the same class.
+        return Own(None)
 
 
 def owner(steps: Steps, key: str) -> int:
@@ -143,27 +216,28 @@ def owner(steps: Steps, key: str) -> int:
 
 def with_settings(steps: Steps, settings: Mapping[str, Any]) -> Steps:
     """The steps with `Class.setting: value` applied."""
-    changes: dict[int, dict[str, Any]] = {}
-    names = [step.name for step in walk(steps)]
+    given: dict[int, dict[str, tuple[str, Any]]] = {}
     for key, value in settings.items():
         place, setting = _locate(steps, key)
-        try:
-            changes.setdefault(place, {})[setting] = _read_setting(names[place], setting, value)
-        except InputError as error:
-            raise InputError(str(error), key) from None
-    return map_steps(steps, lambda place, _: changes.get(place, {}))
+        given.setdefault(place, {})[key] = setting, value
+    return _rebuilt(steps, lambda place, step: _with(step, given.get(place, {})))
 
 
 def map_steps(steps: Steps, changes: Callable[[int, Step], Mapping[str, Any]]) -> Steps:
     """The steps with the settings that `changes` gives for each, by its place in `walk`."""
-    places = iter(range(10**9))
+    new = [changes(place, step) for place, step in enumerate(walk(steps))]
+
+    def changed(place: int, step: Step) -> Step:
+        return replace(step, settings=dict(sorted({**step.settings, **new[place]}.items())))
+
+    return _rebuilt(steps, changed)
+
+
+def _rebuilt(steps: Steps, change: Callable[[int, Step], Step]) -> Steps:
+    """`change` gets each step's place in `walk`, and the step with its nested ones changed."""
+    places = count()
 
     def visit(level: Steps) -> Steps:
-        changed = []
-        for step in level:
-            new = changes(next(places), step)
-            settings = {**map_nested(step, visit).settings, **new}
-            changed.append(replace(step, settings=dict(sorted(settings.items()))))
-        return tuple(changed)
+        return tuple(change(next(places), map_nested(step, visit)) for step in level)
 
     return visit(steps)

@@ -1,10 +1,12 @@
 """Ordinary choices for the settings that a paper leaves unprinted, tried before any accusation."""
 
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from audit.learners.steps import Step, Steps, defaults, map_steps, read_steps, walk
+from audit.learners.names import NAMES
+from audit.learners.settings import defaults
+from audit.learners.steps import Step, Steps, map_steps, read_steps, settings_named, walk
 from audit.text import listing
 
 
@@ -84,7 +86,7 @@ def variants_of(steps: Steps, searched: Collection[str]) -> Iterator[Variant]:
     The members of an ensemble take their first variants together, and then their second.
     """
     unscaled = not any(step.name.endswith(_SCALERS) for step in walk(steps))
-    keys = {(key.split(".")[0].split("#")[0], key.rpartition(".")[2]) for key in searched}
+    keys = settings_named(steps, searched)
     seen = []
     for nth in range(2):
         variant = _nth_variant(steps[-1], nth, keys, unscaled)
@@ -121,6 +123,8 @@ def _nth_variant(
 
 def _other_models(step: Step) -> Iterator[Variant]:
     """What other tools, or earlier versions of this one, mean by the same name."""
+    if step.written and (tool := NAMES[step.written].tool):
+        yield Variant(f"{step.name}'s defaults in place of {tool}'s", (replace(step, written=""),))
     if step.name == "GaussianNB" and not step.settings:
         yield Variant("naive Bayes on binned features", _BINNED_BAYES)
     weights = step.settings.get("class_weight")

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Literal
 
+from audit.errors import InputError
+from audit.learners.name import each_of
 from audit.learners.names import AMBIGUOUS, NAMES, NO_STAND_IN
-from audit.learners.registry import step_origins
+from audit.learners.registry import is_step, step_origins, unknown_step
 from audit.text import listing
 
 _SAYS_NOTHING = re.compile(r"\b(the|our|ours|proposed|model|algorithm|method|kernel|with)s?\b")
@@ -54,6 +56,7 @@ def meaning_of(name: str) -> Meaning:
 def _key(name: str) -> str:
     """Without case, accents, marks, plurals and words that say nothing."""
     plain = unicodedata.normalize("NFKD", name).casefold().replace("neighbour", "neighbor")
+    plain = plain.replace("ised", "ized").replace("isation", "ization")
     plain = _SAYS_NOTHING.sub("", plain)
     return re.sub(r"(classifier)?s?$", "", re.sub(r"[^a-z0-9+]", "", plain)).removesuffix("s")
 
@@ -63,23 +66,40 @@ def _abbreviates(short: str, long: str) -> bool:
     return letters[:1] == _key(long)[:1] and all(letter in rest for letter in letters)
 
 
-def _spellings(text: str) -> list[str]:
-    return [spelling.strip() for spelling in text.split(",") if spelling]
-
-
 @cache
 def _exact() -> dict[str, Meaning]:
-    found = {name: Meaning("step", name) for name in (*(n.name for n in NAMES), *step_origins())}
+    found = {name: Meaning("step", name) for name in NAMES}
     for name, choices in AMBIGUOUS.items():
         question = f"Does {name} mean {listing(choices.values(), 'or')}?"
         found[name] = Meaning("ambiguous", question=question, choices=tuple(choices))
-    for names, reason in NO_STAND_IN.items():
-        found |= {name: Meaning("no_stand_in", name, reason=reason) for name in _spellings(names)}
-    return found
+    for names, what in NO_STAND_IN.items():
+        for name in each_of(names):
+            reason = f"{name} {what}, and no step here is a fair stand-in for that."
+            found[name] = Meaning("no_stand_in", name, reason=reason)
+    return found | {name: Meaning("step", name) for name in step_origins()}
 
 
 @cache
 def _loose() -> dict[str, Meaning]:
-    """Where two names differ only in spelling, the first in the table is meant."""
-    spelt = [(s, _exact()[n.name]) for n in NAMES for s in (n.name, *_spellings(n.spellings))]
-    return {_key(name): meaning for name, meaning in reversed([*spelt, *_exact().items()])}
+    found: dict[str, Meaning] = {}
+    for name in NAMES.values():
+        for spelling in (name.name, *each_of(name.spellings)):
+            found.setdefault(_key(spelling), _exact()[name.name])
+    for spelling, meaning in _exact().items():
+        if len(_key(spelling)) > 1:  # K* without its mark is no name.
+            found.setdefault(_key(spelling), meaning)
+    return found
+
+
+def step_name(written: str) -> str:
+    """The name of a class or in `NAMES` that a claim file's name for a step stands for."""
+    if written in NAMES or is_step(written):
+        return written
+    meaning = meaning_of(written)
+    if meaning.kind == "ambiguous":
+        raise InputError(f"{meaning.question} Write {listing(meaning.choices, 'or')}.")
+    if meaning.kind == "no_stand_in":
+        raise InputError(meaning.reason)
+    if meaning.kind == "unknown":
+        raise unknown_step(written, NAMES)
+    return meaning.name

@@ -1,4 +1,4 @@
-"""Pull outlying values in, so that no test patient has to be dropped."""
+"""Pull outlying values in, or drop their training rows. No test row is ever dropped."""
 
 from numbers import Real
 from typing import Any, ClassVar, Self
@@ -6,7 +6,8 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
-from sklearn.utils._param_validation import Interval
+from sklearn.utils import _safe_indexing
+from sklearn.utils._param_validation import Interval, StrOptions
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 _FEW_VALUES = 10
@@ -46,6 +47,50 @@ class OutlierClipper(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
                 reach = self.whisker * (third - first)
                 return first - reach, third + reach
         return -np.inf, np.inf
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags
+
+
+class OutlierRemover(BaseEstimator):
+    """Drop the training rows that have an outlying value.
+
+    By `iqr` that is one past the fences of `OutlierClipper`, and by `zscore` one more than
+    `threshold` standard deviations from the mean: 1.5 and 3 by default. Columns of codes are
+    left out of account, and a class that would vanish keeps its rows.
+    """
+
+    _parameter_constraints: ClassVar = {
+        "method": [StrOptions({"iqr", "zscore"})],
+        "threshold": [Interval(Real, 0, None, closed="neither"), None],
+    }
+
+    def __init__(self, method: str = "iqr", threshold: float | None = None) -> None:
+        self.method = method
+        self.threshold = threshold
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        self._validate_params()
+        rows = validate_data(self, X, dtype=np.float64, ensure_all_finite="allow-nan")
+        kept = ~np.any([self._outlying(column) for column in rows.T], axis=0)
+        self.sample_indices_ = np.flatnonzero(kept | ~np.isin(y, np.asarray(y)[kept]))
+        return self
+
+    def fit_resample(self, X: ArrayLike, y: ArrayLike) -> tuple[Any, Any]:
+        kept = self.fit(X, y).sample_indices_
+        return _safe_indexing(X, kept), _safe_indexing(y, kept)
+
+    def _outlying(self, column: NDArray[np.float64]) -> NDArray[np.bool_]:
+        values = column[~np.isnan(column)]
+        low, high = -np.inf, np.inf
+        if self.method == "iqr":
+            low, high = OutlierClipper(self.threshold or 1.5)._fences(values)
+        elif len(np.unique(values)) > _FEW_VALUES:
+            reach = (self.threshold or 3) * values.std()
+            low, high = values.mean() - reach, values.mean() + reach
+        return (column < low) | (column > high)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -16,11 +16,11 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 
-_COUNT = Interval(Integral, 1, None, closed="left")
+COUNT = Interval(Integral, 1, None, closed="left")
 _ROUNDING = 1e-12
 
 
-class _ScoringSelector(SelectorMixin, BaseEstimator):
+class ScoringSelector(SelectorMixin, BaseEstimator):
     """Scores each column against the classes (`scores_`), then keeps some (`support_`)."""
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
@@ -47,13 +47,13 @@ class _ScoringSelector(SelectorMixin, BaseEstimator):
         return tags
 
 
-class InformationGainSelector(_ScoringSelector):
+class InformationGainSelector(ScoringSelector):
     """Keep the `k` columns that share the most information with the class, or all if fewer.
 
     `scores_` is scikit-learn's nearest-neighbour estimate of mutual information, in nats.
     """
 
-    _parameter_constraints: ClassVar = {"k": [_COUNT], "random_state": ["random_state"]}
+    _parameter_constraints: ClassVar = {"k": [COUNT], "random_state": ["random_state"]}
 
     def __init__(self, k: int = 10, random_state: int | None = None) -> None:
         self.k = k
@@ -63,32 +63,32 @@ class InformationGainSelector(_ScoringSelector):
         return np.asarray(mutual_info_classif(X, y, random_state=self.random_state))
 
     def _keep(self, scores: Floats) -> Mask:
-        return _highest(scores, self.k)
+        return highest(scores, self.k)
 
 
-class CorrelationSelector(_ScoringSelector):
+class CorrelationSelector(ScoringSelector):
     """Keep the `k` columns most correlated with the class, or all if fewer.
 
     `scores_` is the correlation ratio. For two classes that is the size of Pearson's r; for
     more, it doesn't depend on how the classes are numbered.
     """
 
-    _parameter_constraints: ClassVar = {"k": [_COUNT]}
+    _parameter_constraints: ClassVar = {"k": [COUNT]}
 
     def __init__(self, k: int = 10) -> None:
         self.k = k
 
     def _score_columns(self, X: Floats, y: NDArray[Any]) -> Floats:
-        standard = _standardise(X)
+        standard = standardise(X)
         classes = (y == label for label in np.unique(y))
         between = [rows.mean() * standard[rows].mean(axis=0) ** 2 for rows in classes]
         return np.asarray(np.sqrt(np.sum(between, axis=0)))
 
     def _keep(self, scores: Floats) -> Mask:
-        return _highest(scores, self.k)
+        return highest(scores, self.k)
 
 
-class EntropyTreeSelector(_ScoringSelector):
+class EntropyTreeSelector(ScoringSelector):
     """Keep the columns that a decision tree grown on entropy splits on, or all if it can't split.
 
     `scores_` is each column's share of the tree's information gain. A tree grown in full uses
@@ -149,12 +149,35 @@ class VIFSelector(SelectorMixin, BaseEstimator):
         return self.support_
 
 
+class CorrelationFilter(SelectorMixin, BaseEstimator):
+    """Drop each column whose correlation with an earlier, kept one exceeds `threshold` in size."""
+
+    _parameter_constraints: ClassVar = {"threshold": [Interval(Real, 0, 1, closed="right")]}
+
+    def __init__(self, threshold: float = 0.9) -> None:
+        self.threshold = threshold
+
+    def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
+        self._validate_params()
+        standard = standardise(validate_data(self, X, dtype=np.float64))
+        self.support_ = np.ones(standard.shape[1], dtype=bool)
+        for j, column in enumerate(standard.T):
+            if self.support_[j]:
+                later = np.abs(column @ standard[:, j + 1 :]) / len(column)
+                self.support_[j + 1 :] &= later <= self.threshold + _ROUNDING
+        return self
+
+    def _get_support_mask(self) -> Mask:
+        check_is_fitted(self)
+        return self.support_
+
+
 def variance_inflation(X: ArrayLike) -> Floats:
     """1 / (1 − R²) for each column, regressed on the others and an intercept.
 
     It is infinite for a column that they determine exactly, such as a constant one.
     """
-    standard = _standardise(X)
+    standard = standardise(X)
     # The factors are the diagonal of the inverse correlation matrix. Its eigenvectors give that
     # diagonal even when it is singular, and show which columns make it so.
     variances, axes = np.linalg.eigh(standard.T @ standard / len(standard))
@@ -163,9 +186,9 @@ def variance_inflation(X: ArrayLike) -> Floats:
     return np.where((axes[:, flat] ** 2).sum(axis=1) > _ROUNDING, np.inf, factors)
 
 
-def _standardise(X: ArrayLike) -> Floats:
+def standardise(X: ArrayLike) -> Floats:
     return np.asarray(StandardScaler().fit_transform(np.asarray(X, dtype=np.float64)))
 
 
-def _highest(scores: Floats, k: int) -> Mask:
+def highest(scores: Floats, k: int) -> Mask:
     return np.isin(np.arange(len(scores)), np.argsort(-scores, kind="stable")[:k])

@@ -27,6 +27,14 @@ METHODS = {
     "information gain": {
         "steps": [{"InformationGainSelector": {"k": 4}}, "EntropyTreeSelector", NB]
     },
+    "outliers and logs": {"steps": ["OutlierRemover", "LogTransformer", "CorrelationFilter", NB]},
+    "relevance": {"steps": [{"mRMR": {"k": 6}}, {"ReliefF": {"k": 4}}, NB]},
+    "boruta": {"steps": [{"Boruta": {"estimator": FOREST, "max_iter": 10}}, NB]},
+    "genetic selection": {
+        "steps": [{"GeneticSelector": {"estimator": NB, "population": 4, "generations": 2}}, NB]
+    },
+    "weka": {"steps": ["SMO"]},
+    "caret": {"steps": ["svmRadial"]},
     "rfe": {"steps": [{"RFECV": {"estimator": TREE, "cv": 2, "step": 4}}, NB]},
     "squirrel": {
         "steps": [
@@ -108,6 +116,13 @@ SPIED = {
         ]
     },
     "calibration": {"steps": [{"CalibratedClassifierCV": {"estimator": "SpyClassifier", "cv": 2}}]},
+    "genetic selection": {
+        "steps": [
+            {"SelectKBest": {"k": 1}},
+            {"GeneticSelector": {"estimator": "SpyClassifier", "population": 2, "generations": 1}},
+            "SpyClassifier",
+        ]
+    },
     "cv in rfe": {"steps": [{"RFE": {"estimator": "SplitSpy", "n_features_to_select": 1}}]},
     "threshold": {
         "steps": [{"ThresholdClassifier": {"estimator": "SpyClassifier", "metric": "f1", "cv": 3}}]

@@ -21,7 +21,7 @@ def grid(**space):
 @pytest.mark.parametrize(
     ("sections", "message"),
     [
-        ({"steps": ["KNeighboursClassifier"]}, f"Did you mean '{KNN}'"),
+        ({"steps": ["KNeighborsClasifier"]}, f"Did you mean '{KNN}'"),
         ({"steps": ["os.system"]}, "Unknown step"),
         ({"steps": ["NotAStep"]}, "not a scikit-learn-compatible class"),
         ({"steps": [{"RFE": {"estimator": "subprocess.Popen"}}]}, "Unknown step"),
@@ -44,7 +44,7 @@ def grid(**space):
         ({"steps": [{KNN: {"n_neighbours": 3}}]}, "Did you mean 'n_neighbors'"),
         ({"steps": [{KNN: {"n_neighbors": -3}}]}, "must be an int"),
         (
-            {"steps": [{"RandomForestClassifier": {"max_features": "auto"}}]},
+            {"steps": [{"RandomForestClassifier": {"max_features": "most"}}]},
             "of RandomForestClassifier",
         ),
         ({"steps": ["RFE"]}, "estimator"),
@@ -61,7 +61,7 @@ def grid(**space):
             },
             "past the limit",
         ),
-        ({"data": {**CLEVELAND, "target": "nun"}}, "Did you mean 'num'"),
+        ({"data": {**CLEVELAND, "target": "numm"}}, "Did you mean 'num'"),
         ({"data": {**CLEVELAND, "missing": "keep"}}, "Put SimpleImputer first"),
         ({"data": FIVE_CLASSES, "claims": [scores(f1="0.5")]}, "f1_macro"),
         ({"protocol": {"split": "holdout", "test_rows": 297}}, "too few"),

@@ -1,0 +1,50 @@
+"""The steps that a claim file can use, by what they do."""
+
+from functools import cache
+
+from sklearn.base import ClassifierMixin, RegressorMixin
+
+from audit.errors import InputError
+from audit.learners.names import NAMES
+from audit.learners.parts import is_sampler
+from audit.learners.registry import is_extra, is_from_a_library, step_class, step_origins
+
+_NOT_FOR_FEATURES = (
+    "FrozenEstimator", "IsotonicRegression", "KernelCenterer", "LabelBinarizer", "LabelEncoder",
+    "MultiLabelBinarizer", "SparseCoder",
+)  # fmt: skip
+"""They take labels, one column, a kernel, or something that is fitted already."""
+
+
+@cache
+def roles() -> dict[str, str]:
+    """Each usable step, with the title of its group."""
+    found = {name: _role(name) for name in sorted(step_origins(), key=str.casefold)}
+    return {name: role for name, role in found.items() if role}
+
+
+def _role(name: str) -> str | None:
+    if is_extra(name):  # It may not be installed.
+        return "classifiers"
+    if name.startswith(("_", "MultiTask")) or name in _NOT_FOR_FEATURES:
+        return None
+    try:
+        found = step_class(name)
+    except InputError:  # A plug-in that can't be loaded.
+        return None
+    if issubclass(found, ClassifierMixin):
+        return "classifiers"
+    if issubclass(found, RegressorMixin):
+        return "regressors"
+    if is_sampler(found):
+        return "samplers"
+    if hasattr(found, "get_support"):
+        return "selectors"
+    if hasattr(found, "transform"):
+        return "transformers"
+    return "classifiers" if hasattr(found, "predict") and not is_from_a_library(name) else None
+
+
+def other_names(step: str) -> list[str]:
+    names = (name for name in NAMES.values() if name.step == step != name.name)
+    return [f"{name.name} ({name.tool})" if name.tool else name.name for name in names]
