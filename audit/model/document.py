@@ -26,6 +26,8 @@ MAX_VALUES = 50_000
 Location = tuple[str | int, ...]
 M = TypeVar("M", bound=BaseModel)
 
+_TABLES = re.compile(r"^tables:.*(?:\n(?!\w).*)*", re.MULTILINE)
+_ROW = re.compile(r"""^(?P<name> +[\w.-]+: +)(?P<cells>\[[^"'#\n]*)""", re.MULTILINE)
 _TAG = "tag:yaml.org,2002:"
 _PLAIN_TAGS = {"map", "seq", "str", "int", "float", "bool", "null", "timestamp", "merge", "value"}
 
@@ -107,6 +109,7 @@ def read_document(path: Path) -> Document:
     text = re.sub(r"(?m)^%YAML[ \t].*", "", decode(raw, str(path)))
     # Text that was copied from a web page is indented with no-break spaces.
     text = re.sub(r"(?m)(?:^|(?<=[:,-]))[ \xa0]+", lambda gap: " " * len(gap[0]), text)
+    text = _TABLES.sub(lambda section: _ROW.sub(_as_yaml, section[0]), text)
     try:
         _limit_depth(text, path)
         root = YAML(typ="safe", pure=True).compose(text)
@@ -116,6 +119,12 @@ def read_document(path: Path) -> Document:
         raise InputError(f"{path}:1: Expected keys and values, such as 'format: 1'.")
     builder = _Builder(path)
     return Document(path, builder.build(root, ()), builder.lines, hashlib.sha256(raw).hexdigest())
+
+
+def _as_yaml(row: re.Match[str]) -> str:
+    """A list can hold neither an empty cell nor `0.95 [0.93, 0.97]`, though a table's row may."""
+    cells = re.sub(r"(?<=[\d%])( ?)\[([^][]*)\]", r"\1(\2)", row["cells"])
+    return row["name"] + re.sub(r"(?<=[\[,]) *,", " ~,", cells)
 
 
 def _limit_depth(text: str, path: Path) -> None:

@@ -35,6 +35,11 @@ def test_rows_become_claims_and_the_best_is_the_headline(tmp_path):
     assert study.claims[3].methods == ("svm", "tree", "bayes")
 
 
+def test_a_row_may_hold_an_empty_cell_and_an_interval_in_square_brackets(tmp_path):
+    study = study_of(tmp_path, PAPER.replace("[83.3, 0.90]", "[ , 0.90 [0.85, 0.94]]"))
+    assert [p.in_full for p in study.claims[2].printed.values()] == ["0.90 (0.85 to 0.94)"]
+
+
 def test_the_ranking_claims_only_what_the_table_shows(tmp_path):
     ranking = study_of(tmp_path, PAPER.replace("[83.3, 0.90]", "[86.7, 0.96]")).claims[-1].ranking
     assert (ranking.metric, ranking.over) == ("accuracy", ("tree",))

@@ -2,6 +2,7 @@ import numpy as np
 from papers import noise, scores, write_paper, write_table
 
 import audit
+from audit.judge.plain.account import Account
 
 
 def test_a_flaw_that_the_paper_owns_to_is_called_stated(tmp_path):
@@ -23,4 +24,7 @@ def test_a_flaw_that_the_paper_owns_to_is_called_stated(tmp_path):
     assert (claim.verdict, stated.flaw) == ("not_reproduced", "resample_before_split")
     assert stated.reaches
     assert "states a flaw: resampling before the split" in paper.summary
-    assert "consistent with" not in paper.summary + stated.message
+    assert Account(paper).cause.in_words() in paper.summary
+    assert (
+        "consistent with" not in (paper.summary + stated.message + Account(paper).besides()).lower()
+    )

@@ -1,10 +1,11 @@
-"""What would produce a paper's scores. It is only ever said to be consistent with them."""
+"""What would produce a paper's scores. Unless stated, it is only consistent with them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from audit.findings import FINDINGS
 from audit.judge.plain.lay import STATED
+from audit.judge.plain.stated import explains, stated_flaws, stated_in_words
 from audit.judge.plain.story import Story
 from audit.model.result import Explanation, FlawedScore, FlawRanking
 from audit.text import count
@@ -28,8 +29,16 @@ class Cause:
     """The headline's deciding score, in a run with the first of them."""
     under: str = STATED
     """The reading of that run."""
+    stated: Sequence[Explanation] = ()
+    """The flaws that the paper owns to."""
+    stated_suffices: bool = False
+    """They are the ones in `names`."""
 
     def in_words(self) -> str:
+        stated = stated_in_words(self.stated)
+        return stated if self.stated_suffices else f"{stated} {self._inferred()}".strip()
+
+    def _inferred(self) -> str:
         none = "None of the flaws that we tried fits the printed scores as a whole."
         if not self.names:
             return none if self.none_fits_all else _NOR_THE_HEADLINE
@@ -46,6 +55,8 @@ class Cause:
         if not self.names:
             return ""
         others = ", among other flaws" if self.others or self.names[1:] else ""
+        if self.stated_suffices:
+            return f"The paper states a flaw: {self.names[0]}."
         return f"Consistent with {self.names[0]}{others}."
 
 
@@ -64,6 +75,9 @@ def cause(headline: Story, best_fit: Sequence[str], ranking: FlawRanking | None)
             reaching.setdefault(trial.flaw, trial)
     fitting = {f.flaw: f.name for f in (ranking.flaws if ranking else ()) if f.flaw in best_fit}
     names = fitting or {flaw: name_of(reaching[flaw]) for flaw in list(reaching)[:_MOST_NAMED]}
+    stated = stated_flaws(headline.claim)
+    if suffices := explains(stated, best_fit):
+        names = {trial.flaw: trial.name for trial in stated}
     first = reaching.get(next(iter(names), ""))
     metric = headline.score and headline.score.metric
     return Cause(
@@ -73,6 +87,8 @@ def cause(headline: Story, best_fit: Sequence[str], ranking: FlawRanking | None)
         others=len(reaching.keys() - names.keys()),
         score=next((s for s in first.scores if s.metric == metric), None) if first else None,
         under=headline.lay.under(first.reading if first else None),
+        stated=stated,
+        stated_suffices=suffices,
     )
 
 
