@@ -13,7 +13,7 @@ from audit.arithmetic.scenarios import Scenario
 from audit.arithmetic.solver import identities, repair, search
 from audit.arithmetic.solver.decide import Fits, Scores, Undecided, decide, determined, windows_for
 from audit.arithmetic.solver.layouts import Margins, Mean, Single, Unsized
-from audit.arithmetic.solver.matrix import DETERMINED, Counts
+from audit.arithmetic.solver.matrix import DETERMINED, FROM_ROUNDED_RATES, Counts
 from audit.arithmetic.solver.work import OutOfWork, Work
 from audit.model.claim import Matrix
 from audit.model.result import Arithmetic, ArithmeticResult
@@ -157,6 +157,8 @@ def _witnesses(best: Attempt) -> _Witnesses:
 
 def _open(scores: Scores, best: Attempt) -> str:
     """Why scores that are not impossible were not shown to fit either."""
+    if DETERMINED.isdisjoint(scores) and FROM_ROUNDED_RATES.intersection(scores):
+        return words.left_out(list(scores)).strip()
     if DETERMINED.isdisjoint(scores):
         return f"No confusion matrix determines {words.labels(scores)}, so none was sought."
     options = options_of(best.scenario)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from audit.arithmetic.averages import WEIGHTED, Averaging
 from audit.arithmetic.solver.decide import Scores
 from audit.arithmetic.solver.layouts import Span
+from audit.arithmetic.solver.matrix import FROM_ROUNDED_RATES
 from audit.stats.metrics import METRICS
 from audit.stats.printed import Printed
 from audit.text import listing, plural, sentence
@@ -61,6 +62,7 @@ def left_out(names: Sequence[str]) -> str:
     if not names:
         return ""
     verb, pronoun = ("are", "them") if len(names) > 1 else ("is", "it")
-    return " " + sentence(
-        f"{labels(names)} {verb} left out: no confusion matrix determines {pronoun}"
-    )
+    why = f"no confusion matrix determines {pronoun}"
+    if FROM_ROUNDED_RATES.intersection(names):
+        why = f"there is no exact test for {pronoun}"
+    return " " + sentence(f"{labels(names)} {verb} left out: {why}")

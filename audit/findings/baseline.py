@@ -21,7 +21,7 @@ def below_baseline(claim_id: str, printed: dict[str, Printed], table: Table) -> 
         "error_rate": 1 - majority,
         "balanced_accuracy": 1 / np.count_nonzero(counts),
         **dict.fromkeys(("auroc", "auroc_macro", "auroc_weighted"), 0.5),
-        **dict.fromkeys(("kappa", "mcc"), 0.0),
+        **dict.fromkeys(("kappa", "mcc", "youden"), 0.0),
     }
     no_better, better = [], []
     for name, score in printed.items():

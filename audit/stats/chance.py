@@ -109,19 +109,18 @@ class Predicted:
 
     @property
     def _rescaled(self) -> bool:
-        return self.arcsine and bool(np.isfinite(self.metric.limits[1]))
+        """A ratio is skewed however many rows it comes from."""
+        return bool(self.metric.odds) or (self.arcsine and self.metric.has_shares)
 
     def _to_scale(self, value: Floats) -> Floats:
         if not self._rescaled:
             return value
-        low, high = self.metric.limits
-        return np.asarray(np.arcsin(np.sqrt(np.clip((value - low) / (high - low), 0, 1))))
+        return np.asarray(np.arcsin(np.sqrt(self.metric.share(value))))
 
     def _from_scale(self, angle: Floats) -> Floats:
         if not self._rescaled:
             return angle
-        low, high = self.metric.limits
-        return np.asarray(low + (high - low) * np.sin(np.clip(angle, 0, np.pi / 2)) ** 2)
+        return self.metric.of_share(np.sin(np.clip(angle, 0, np.pi / 2)) ** 2)
 
 
 def spread_of_best(runs: Floats, tried: int) -> float:

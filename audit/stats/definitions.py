@@ -166,6 +166,9 @@ DEFINITIONS = (
     Definition(
         "mcc", "for each class against the rest, and weighted by class size", mcc_against_the_rest
     ),
+    Definition(
+        "log_loss", "with no probability under 1e-7, as in Keras", partial(f.log_loss, least=1e-7)
+    ),
     Definition("brier", "as a sum over the classes", brier_summed),
     Definition("brier", "as half the sum over the classes", brier_halved),
     Definition("brier", "as a mean over the classes", brier_averaged),

@@ -91,6 +91,41 @@ def f1(c: Cells) -> Floats:
     return ratio(2 * c.tp, 2 * c.tp + c.fp + c.fn)
 
 
+def f_beta(beta: float, c: Cells) -> Floats:
+    right = (1 + beta**2) * c.tp
+    return ratio(right, right + beta**2 * c.fn + c.fp)
+
+
+def one_minus(rate: Callable[[Cells], Floats], c: Cells) -> Floats:
+    return 1 - rate(c)
+
+
+def youden(c: Cells) -> Floats:
+    return sensitivity(c) + specificity(c) - 1
+
+
+def _without_zeros(c: Cells, divisor: Floats) -> Cells:
+    """Half a row where a ratio would divide by none. Else the best runs would have no value."""
+    empty = (divisor == 0) & (c.tp + c.fn > 0) & (c.tn + c.fp > 0)
+    tp, fp, fn, tn = (np.where(empty & (n == 0), 0.5, n) for n in (c.tp, c.fp, c.fn, c.tn))
+    return Cells(tp, fp, fn, tn)
+
+
+def positive_likelihood_ratio(cells: Cells) -> Floats:
+    c = _without_zeros(cells, cells.fp)
+    return ratio(sensitivity(c), ratio(c.fp, c.fp + c.tn))
+
+
+def negative_likelihood_ratio(cells: Cells) -> Floats:
+    c = _without_zeros(cells, cells.tn)
+    return ratio(1 - sensitivity(c), specificity(c))
+
+
+def diagnostic_odds_ratio(cells: Cells) -> Floats:
+    c = _without_zeros(cells, cells.fp * cells.fn)
+    return ratio(c.tp * c.tn, c.fp * c.fn)
+
+
 def g_mean(c: Cells) -> Floats:
     return np.sqrt(sensitivity(c) * specificity(c))
 
@@ -104,6 +139,11 @@ def over_classes(
         return values[..., 1]
     weights = cells.weights(average)
     return ratio((np.nan_to_num(values) * weights).sum(-1), weights.sum(-1))
+
+
+def of_summed_cells(formula: Callable[[Cells], Floats], c: Cells) -> Floats:
+    """The micro average."""
+    return formula(Cells(*(cell.sum(-1) for cell in (c.tp, c.fp, c.fn, c.tn))))
 
 
 def accuracy(c: Cells) -> Floats:
@@ -170,6 +210,22 @@ def over_rankings(
     support = weights @ np.eye(p.n_classes)[p.truth]
     shares = np.isfinite(values) * (support if average == "weighted" else 1.0)
     return ratio((np.nan_to_num(values) * shares).sum(1), shares.sum(1))
+
+
+def of_one_ranking(
+    formula: Callable[[Bools, Floats, Floats], Floats], p: Predictions, weights: Floats
+) -> Floats:
+    """The micro average: every pair of a row and a class is ranked together."""
+    members = p.truth[:, None] == np.arange(p.n_classes)
+    return formula(members.ravel(), p.score.ravel(), np.repeat(weights, p.n_classes, axis=1))
+
+
+def log_loss(p: Predictions, weights: Floats, least: float = float(np.finfo(float).eps)) -> Floats:
+    """A probability counts as `least` at the least, by default as in scikit-learn."""
+    if p.probability is None:
+        return np.full(len(weights), np.nan)
+    of_the_truth = p.probability[np.arange(len(p.truth)), p.truth]
+    return ratio(weights @ -np.log(np.maximum(of_the_truth, least)), weights.sum(1))
 
 
 def mean_error(p: Predictions, weights: Floats, power: int) -> Floats:

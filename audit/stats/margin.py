@@ -17,10 +17,9 @@ def margin_at(metric: Metric, value: float, stated: float | None = None) -> floa
     """
     if stated is not None:
         return stated
-    low, high = metric.limits
-    if math.isinf(high):
+    if not metric.has_shares:
         return value * (_ERROR_RATIO - 1)
-    share = min(max((value - low) / (high - low), 0.0), 1.0)
+    share = float(metric.share(value))
     merit = share if metric.sign > 0 else 1 - share
     bar = math.sin(max(math.asin(math.sqrt(merit)) - _ANGLE, 0.0)) ** 2
-    return (merit - bar) * (high - low)
+    return abs(float(metric.of_share(share) - metric.of_share(bar if metric.sign > 0 else 1 - bar)))

@@ -26,7 +26,9 @@ class Metric:
     sign: int = 1
     """+1 where higher is better, −1 where lower is."""
     limits: tuple[float, float] = (0.0, 1.0)
-    average: f.Average | None = None
+    odds: int = 0
+    """For a ratio with no upper limit: how many odds it is the product of."""
+    average: f.Average | Literal["micro"] | None = None
     binary_only: bool = False
     """Speaks of the positive class, so a multiclass task needs one of its averages."""
     undefined_when: str = "the test rows hold one class only"
@@ -57,12 +59,32 @@ class Metric:
         """The same metric on changed answers; for metrics that need more than labels."""
         return replace(self, formula=lambda p, weights: self.formula(change(p), weights))
 
+    @property
+    def has_shares(self) -> bool:
+        return bool(self.odds or np.isfinite(self.limits).all())
+
+    def share(self, value: Floats | float) -> Floats:
+        """On a scale from 0 to 1, where it varies as a proportion does. It needs `has_shares`."""
+        if self.odds:
+            return np.asarray(1 - 1 / (1 + np.maximum(value, 0) ** (1 / self.odds)))
+        low, high = self.limits
+        return np.asarray(np.clip((value - low) / (high - low), 0, 1))
+
+    def of_share(self, share: Floats | float) -> Floats:
+        if self.odds:
+            return np.asarray((share / np.maximum(1 - share, 1e-9)) ** self.odds)
+        low, high = self.limits
+        return np.asarray(low + (high - low) * share)
+
     def read(self, text: str) -> Printed:
         """Parse a printed value of this metric, and refuse what it can't be."""
         printed = Printed.parse(text)
         low, high = self.limits
+        if self.odds and "%" in text:
+            raise InputError(f"{self.name} is a ratio, not a percentage. Write it without the %.")
         # RAE has no upper limit, but 65 is far likelier to be a percentage than a ratio.
-        if "%" not in text and min(high, 5) < printed.value <= 100:
+        usual = 5 if self.name == "rae" else high
+        if "%" not in text and usual < printed.value <= 100:
             raise InputError(
                 f"{self.name} is {printed.text}. Is that a percentage? "
                 f"Then write {printed.text}%; otherwise give it as a fraction of one."
@@ -74,30 +96,44 @@ class Metric:
         return printed
 
 
+_MICRO = ("sensitivity", "specificity", "precision", "f1", "auroc", "average_precision")
+
+
 def _with_averages(base: Metric) -> Iterator[Metric]:
-    over = f.over_classes if base.needs == "labels" else f.over_rankings
+    on_labels = base.needs == "labels"
+    over = f.over_classes if on_labels else f.over_rankings
     yield replace(base, formula=partial(over, base.formula, None), binary_only=True)
-    for average in ("macro", "weighted"):
-        stems = (base.name, *base.aliases)
-        yield replace(
-            base,
-            name=f"{base.name}_{average}",
-            label=f"{average} {base.label}",
-            formula=partial(over, base.formula, average),
-            aliases=(
-                *(f"{stem}_{average}" for stem in base.aliases),
-                *(f"{average}_{stem}" for stem in stems),
-            ),
-            average=average,
-        )
+    yield _averaged(base, "macro", partial(over, base.formula, "macro"))
+    yield _averaged(base, "weighted", partial(over, base.formula, "weighted"))
+    if base.name in _MICRO:
+        together = f.of_summed_cells if on_labels else f.of_one_ranking
+        yield _averaged(base, "micro", partial(together, base.formula))
 
 
+def _averaged(
+    base: Metric, average: f.Average | Literal["micro"], formula: Callable[..., Floats]
+) -> Metric:
+    return replace(
+        base,
+        name=f"{base.name}_{average}",
+        label=f"{average} {base.label}",
+        formula=formula,
+        aliases=(
+            *(f"{stem}_{average}" for stem in base.aliases),
+            *(f"{average}_{stem}" for stem in (base.name, *base.aliases)),
+        ),
+        average=average,
+    )
+
+
+BETAS = (0.5, 1.5, 2, 3)
+"""Those of the F-beta scores."""
 _NO_POSITIVES = "the test rows hold no positives"
 _NO_PROBABILITIES = "the method gives no probabilities"
 _PER_CLASS = (
     Metric(
         "sensitivity", "sensitivity", "labels", f.sensitivity,
-        ("recall", "tpr", "sens", "true_positive_rate"), undefined_when=_NO_POSITIVES,
+        ("recall", "tpr", "sens", "true_positive_rate", "tp_rate"), undefined_when=_NO_POSITIVES,
     ),
     Metric(
         "specificity", "specificity", "labels", f.specificity,
@@ -115,6 +151,36 @@ _PER_CLASS = (
         "f1", "F1", "labels", f.f1,
         ("f1_score", "f_measure", "f_score"), undefined_when="no row is positive or called so",
     ),
+    *(
+        Metric(
+            f"f{beta:g}", f"F{beta:g}", "labels", partial(f.f_beta, beta),
+            (f"f{beta:g}_score", f"f{beta:g}_measure"),
+            undefined_when="no row is positive or called so",
+        )
+        for beta in BETAS
+    ),
+    Metric(
+        "fpr", "false positive rate", "labels", partial(f.one_minus, f.specificity),
+        ("false_positive_rate", "fp_rate", "fall_out", "false_alarm_rate"), sign=-1,
+        undefined_when="the test rows hold no negatives",
+    ),
+    Metric(
+        "fnr", "false negative rate", "labels", partial(f.one_minus, f.sensitivity),
+        ("false_negative_rate", "fn_rate", "miss_rate"), sign=-1, undefined_when=_NO_POSITIVES,
+    ),
+    Metric(
+        "fdr", "false discovery rate", "labels", partial(f.one_minus, f.precision),
+        ("false_discovery_rate",), sign=-1, undefined_when="no row is predicted positive",
+    ),
+    Metric(
+        "for", "false omission rate", "labels", partial(f.one_minus, f.npv),
+        ("false_omission_rate",), sign=-1, undefined_when="no row is predicted negative",
+    ),
+    Metric(
+        "youden", "Youden's J", "labels", f.youden,
+        ("youdens_j", "youden_j", "youden_index", "youdens_index", "informedness"),
+        limits=(-1.0, 1.0),
+    ),
     Metric("g_mean", "G-mean", "labels", f.g_mean, ("geometric_mean",)),
     Metric("auroc", "AUROC", "scores", f.auroc, ("auc", "roc_auc", "auc_roc", "c_statistic")),
     Metric(
@@ -123,6 +189,16 @@ _PER_CLASS = (
     ),
 )  # fmt: skip
 _error = partial(Metric, needs="probabilities", sign=-1, undefined_when=_NO_PROBABILITIES)
+
+
+def _ratio(
+    name: str, label: str, formula: Callable[..., Floats], *aliases: str, sign: int = 1, odds: int = 1
+) -> Metric:
+    of_the_positives = partial(f.over_classes, formula, None)
+    limits = (0.0, np.inf)
+    return Metric(name, label, "labels", of_the_positives, aliases, sign, limits, odds, binary_only=True)
+
+
 _WHOLE = (
     Metric("accuracy", "accuracy", "labels", f.accuracy, ("acc",)),
     Metric(
@@ -136,6 +212,19 @@ _WHOLE = (
     ),
     Metric(
         "mcc", "MCC", "labels", f.mcc, ("matthews", "matthews_corrcoef"), limits=(-1.0, 1.0),
+    ),
+    _ratio(
+        "lr_positive", "positive likelihood ratio", f.positive_likelihood_ratio,
+        "lr+", "+lr", "plr", "positive_likelihood_ratio",
+    ),
+    _ratio(
+        "lr_negative", "negative likelihood ratio", f.negative_likelihood_ratio,
+        "lr-", "-lr", "nlr", "negative_likelihood_ratio", sign=-1,
+    ),
+    _ratio("dor", "diagnostic odds ratio", f.diagnostic_odds_ratio, "diagnostic_odds_ratio", odds=2),
+    _error(
+        "log_loss", "log loss", formula=f.log_loss, limits=(0.0, np.inf),
+        aliases=("cross_entropy", "logarithmic_loss"),
     ),
     _error("brier", "Brier score", formula=f.brier, aliases=("brier_score",), limits=(0.0, 2.0)),
     _error("mae", "MAE", formula=f.mae, aliases=("mean_absolute_error",), also_from_labels=True),
@@ -164,7 +253,9 @@ METRICS = {
 
 
 def _bare(name: str) -> str:
-    return re.sub(r"[\s_'’-]", "", name.casefold())  # noqa: RUF001
+    """A dash at either end is a sign, as in LR-."""
+    signed = re.sub(r"^[-–]|[-–]$", "−", name.strip().casefold())
+    return re.sub(r"[\s_'’-]", "", signed)  # noqa: RUF001
 
 
 _SPELLINGS = {name: m for m in METRICS.values() for name in (m.name, *m.aliases)}

@@ -22,10 +22,9 @@ _FAR = 1.5
 
 def stabilised(metric: Metric, values: Floats) -> Floats:
     """On a scale where chance has the same spread at every level, and higher is better."""
+    if metric.has_shares:
+        return np.asarray(metric.sign * np.arcsin(np.sqrt(metric.share(values))))
     low, high = metric.limits
-    if np.isfinite(high - low):
-        share = np.clip((values - low) / (high - low), 0, 1)
-        return np.asarray(metric.sign * np.arcsin(np.sqrt(share)))
     error = np.abs(values - (high if metric.sign > 0 else low))
     return np.asarray(-_LOG_SCALE * np.log(np.maximum(error, 1e-9)))
 

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from audit.arithmetic.solver.layouts import Span
-from audit.arithmetic.solver.matrix import OF_TWO_AVERAGES, RATES, Cells, parts, undefined
+from audit.arithmetic.solver.matrix import COMPLEMENTS, OF_TWO_AVERAGES, RATES, Cells, parts, undefined
 from audit.arithmetic.solver.windows import Windows
 from audit.stats.arrays import Bools, Floats
 
@@ -91,8 +91,9 @@ def _bounds(name: str, least: Floats, most: Floats) -> tuple[Floats, Floats]:
     worst = Cells(least[0], most[1], most[2], least[3])
     best = Cells(most[0], least[1], least[2], most[3])
     base, average = parts(name)
-    if base == "error_rate":
-        return 1 - _score("accuracy", best, 1), 1 - _score("accuracy", worst, 0)
+    if name in COMPLEMENTS:
+        low, high = _bounds(COMPLEMENTS[name], least, most)
+        return 1 - high, 1 - low
     if base == "kappa":
         scales = _kappa_scale(Cells(*least)), _kappa_scale(Cells(*most))
         low, high = (2 * (c.tp * c.tn - c.fp * c.fn) / np.array(scales) for c in (worst, best))

@@ -8,12 +8,23 @@ from itertools import product
 from typing import Any, Generic, TypeVar
 
 from audit.arithmetic.solver.windows import Window, Windows
-from audit.stats.metrics import METRICS
+from audit.stats.metrics import BETAS, METRICS
 
 T = TypeVar("T")
 
+FROM_ROUNDED_RATES = frozenset(
+    name for name, metric in METRICS.items() if metric.odds or name.startswith("youden")
+)
+"""Papers work these out from rates that are rounded already, so no exact test is fair."""
 DETERMINED = frozenset(name for name, metric in METRICS.items() if metric.needs == "labels")
-"""The metrics that a confusion matrix determines."""
+DETERMINED -= FROM_ROUNDED_RATES
+"""The metrics that are tested against a confusion matrix."""
+COMPLEMENTS = {
+    f"{name}{average}": f"{rate}{average}"
+    for name, rate in {"fpr": "specificity", "fnr": "sensitivity", "fdr": "precision", "for": "npv"}.items()
+    for average in ("", "_macro", "_weighted")
+} | {"error_rate": "accuracy"}
+"""Scores that are one minus another."""
 
 
 @dataclass(frozen=True)
@@ -31,12 +42,18 @@ class Cells(Generic[T]):
 
 Counts = Cells[int]
 
+
+def _f_beta(beta: float) -> Callable[[Cells[Any]], tuple[Any, Any]]:
+    on_misses, on_alarms = (beta**2).as_integer_ratio()
+    return lambda c: ((on_misses + on_alarms) * c.tp, on_misses * c.fn + on_alarms * c.fp)
+
+
 RATES: dict[str, Callable[[Cells[Any]], tuple[Any, Any]]] = {
     "sensitivity": lambda c: (c.tp, c.fn),
     "specificity": lambda c: (c.tn, c.fp),
     "precision": lambda c: (c.tp, c.fp),
     "npv": lambda c: (c.tn, c.fn),
-    "f1": lambda c: (2 * c.tp, c.fp + c.fn),
+    **{f"f{beta:g}": _f_beta(float(beta)) for beta in (1, *BETAS)},
     "accuracy": lambda c: (c.tp + c.tn, c.fp + c.fn),
 }
 """Scores of the form right / (right + wrong), as (right, wrong)."""
@@ -53,6 +70,8 @@ def parts(name: str) -> tuple[str, str | None]:
     """A metric's per-class score, and how it is averaged over the two classes."""
     if name == "balanced_accuracy":
         return "sensitivity", "macro"
+    if METRICS[name].average == "micro":
+        return "accuracy", None
     base, average = name.removesuffix("_macro").removesuffix("_weighted"), METRICS[name].average
     # Both classes have the same G-mean.
     return base, None if base == "g_mean" else average
@@ -93,8 +112,8 @@ def _usual_squares(name: str, c: Counts) -> list[Fraction]:
         return [Fraction(cross * abs(cross), positives * negatives * (c.tp + c.fp) * (c.tn + c.fn))]
     if base == "kappa":
         values = [Fraction(2 * cross, (c.tp + c.fp) * negatives + (c.tn + c.fn) * positives)]
-    elif base == "error_rate":
-        values = [Fraction(c.fp + c.fn, positives + negatives)]
+    elif name in COMPLEMENTS:
+        values = [1 - value for value in _rates(COMPLEMENTS[name], c)]
     else:
         values = _rates(name, c)
     return [_square(value) for value in values]

@@ -11,7 +11,8 @@ FLOAT_ERROR = Fraction(1, 2**23)
 """Single precision, in which network libraries compute their scores."""
 ENDLESS = 10**15
 
-ACCURACY_NAMES = frozenset({"accuracy", "error_rate", "sensitivity_weighted"})
+_ACCURACY = ("accuracy", "sensitivity_weighted", "sensitivity_micro", "precision_micro", "f1_micro")
+ACCURACY_NAMES = frozenset({*_ACCURACY, "error_rate"})
 """The scores that the number of right answers settles, for any number of classes."""
 _ONE_DIVISION = frozenset({"accuracy", "sensitivity", "specificity", "precision", "npv"})
 
@@ -92,7 +93,7 @@ def windows_of(scores: Mapping[str, Printed], truncation: bool, rows: int, mean:
 def accuracy_window(windows: Windows) -> Window:
     """What accuracy must be. Recall weighted by class size is accuracy under another name."""
     window = Window(Fraction(0), Fraction(1))
-    for name in ("accuracy", "sensitivity_weighted"):
+    for name in _ACCURACY:
         window &= windows.get(name, window)
     if error := windows.get("error_rate"):
         window &= Window(1 - error.high, 1 - error.low)
