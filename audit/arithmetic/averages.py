@@ -4,10 +4,12 @@ from dataclasses import dataclass
 
 from audit.arithmetic.solver.decide import Scores
 from audit.arithmetic.solver.windows import rounded_or_truncated
+from audit.stats.metrics import BETAS
 
 _REPORTED_TOGETHER = ("precision", "sensitivity", "f1")
 """What one call to scikit-learn averages. The other rates are often worked out by hand."""
-_ALL_RATES = (*_REPORTED_TOGETHER, "specificity", "npv", "g_mean")
+_BY_HAND = ("specificity", "npv", "g_mean", "fpr", "fnr", "fdr", "for")
+_ALL_RATES = (*_REPORTED_TOGETHER, *_BY_HAND, *(f"f{beta:g}" for beta in BETAS))
 
 
 @dataclass(frozen=True)

@@ -83,7 +83,10 @@ class Test:
     def flagged_from(self) -> float | None:
         """The least impressive value that would be accused."""
         low, high = self.metric.limits
-        values = np.arange(low, min(high, 5) + 1e-9, 0.001).round(3)[:: self.metric.sign]
+        values = np.arange(low, min(high, 5) + 1e-9, 0.001).round(3)
+        if self.metric.odds:  # A ratio has no upper limit, and a good one may run to thousands.
+            values = self.metric.of_share(np.arange(0, 1, 0.001)).round(3)
+        values = values[:: self.metric.sign]
         bars = np.array([self.bar_for(value) for value in values.tolist()])
         p = np.max([chance.reaches(bars) for chance in self.chances], axis=0)
         flagged = np.flatnonzero(p < self.level)

@@ -192,11 +192,18 @@ _error = partial(Metric, needs="probabilities", sign=-1, undefined_when=_NO_PROB
 
 
 def _ratio(
-    name: str, label: str, formula: Callable[..., Floats], *aliases: str, sign: int = 1, odds: int = 1
+    name: str,
+    label: str,
+    formula: Callable[..., Floats],
+    *aliases: str,
+    sign: int = 1,
+    odds: int = 1,
 ) -> Metric:
     of_the_positives = partial(f.over_classes, formula, None)
     limits = (0.0, np.inf)
-    return Metric(name, label, "labels", of_the_positives, aliases, sign, limits, odds, binary_only=True)
+    return Metric(
+        name, label, "labels", of_the_positives, aliases, sign, limits, odds, binary_only=True
+    )
 
 
 _WHOLE = (
@@ -221,7 +228,10 @@ _WHOLE = (
         "lr_negative", "negative likelihood ratio", f.negative_likelihood_ratio,
         "lr-", "-lr", "nlr", "negative_likelihood_ratio", sign=-1,
     ),
-    _ratio("dor", "diagnostic odds ratio", f.diagnostic_odds_ratio, "diagnostic_odds_ratio", odds=2),
+    _ratio(
+        "dor", "diagnostic odds ratio", f.diagnostic_odds_ratio,
+        "diagnostic_odds_ratio", odds=2,
+    ),
     _error(
         "log_loss", "log loss", formula=f.log_loss, limits=(0.0, np.inf),
         aliases=("cross_entropy", "logarithmic_loss"),

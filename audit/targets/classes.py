@@ -51,9 +51,10 @@ class Classes:
     def metric(self, name: str) -> Metric:
         metric = METRICS[name]
         if metric.binary_only and not self.binary:
+            averages = "" if metric.odds else f", or write {name}_macro or {name}_weighted"
             raise InputError(
                 f"{name} speaks of a positive class, and the task has none. Say which label is "
-                f"'positive', or write {name}_macro or {name}_weighted."
+                f"'positive'{averages}."
             )
         if metric.also_from_labels and self.count > 2 and self.labels.dtype.kind in "if":
             return replace(metric, formula=_undefined, undefined_when=_WHICH_ERROR, others=())

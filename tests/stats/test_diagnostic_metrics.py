@@ -77,7 +77,9 @@ def test_a_ratios_margin_is_that_of_the_rates_in_it():
     assert 81 - margin_at(metric("dor"), 81) == pytest.approx(odds**2)
 
 
-@pytest.mark.parametrize(("printed", "verdict"), [("24.0", "reproduced"), ("900", "not_reproduced")])
+@pytest.mark.parametrize(
+    ("printed", "verdict"), [("24.0", "reproduced"), ("900", "not_reproduced")]
+)
 def test_a_ratio_is_judged_and_has_a_value_that_would_be_flagged(tmp_path, printed, verdict):
     claim = judged(tmp_path, claims=[scores(dor=printed)], protocol={"split": "kfold", "folds": 5})
     (score,) = claim.scores
@@ -90,7 +92,7 @@ def test_a_ratio_is_judged_and_has_a_value_that_would_be_flagged(tmp_path, print
     ("printed", "verdict"),
     [
         ({"specificity": "0.90", "fpr": "0.10", "f2": "0.816", "recall": "0.80"}, "consistent"),
-        ({"specificity": "0.90", "fpr": "0.20"}, "inconsistent"),
+        ({"specificity": "0.90", "fpr": "0.44"}, "inconsistent"),
         ({"accuracy": "0.85", "f1_micro": "0.80"}, "inconsistent"),
         ({"lr+": "8.1"}, "not_checked"),
     ],

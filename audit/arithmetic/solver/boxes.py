@@ -11,7 +11,14 @@ from typing import Any
 import numpy as np
 
 from audit.arithmetic.solver.layouts import Span
-from audit.arithmetic.solver.matrix import COMPLEMENTS, OF_TWO_AVERAGES, RATES, Cells, parts, undefined
+from audit.arithmetic.solver.matrix import (
+    COMPLEMENTS,
+    OF_TWO_AVERAGES,
+    RATES,
+    Cells,
+    parts,
+    undefined,
+)
 from audit.arithmetic.solver.windows import Windows
 from audit.stats.arrays import Bools, Floats
 

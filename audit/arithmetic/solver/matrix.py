@@ -21,7 +21,12 @@ DETERMINED -= FROM_ROUNDED_RATES
 """The metrics that are tested against a confusion matrix."""
 COMPLEMENTS = {
     f"{name}{average}": f"{rate}{average}"
-    for name, rate in {"fpr": "specificity", "fnr": "sensitivity", "fdr": "precision", "for": "npv"}.items()
+    for name, rate in {
+        "fpr": "specificity",
+        "fnr": "sensitivity",
+        "fdr": "precision",
+        "for": "npv",
+    }.items()
     for average in ("", "_macro", "_weighted")
 } | {"error_rate": "accuracy"}
 """Scores that are one minus another."""

@@ -76,10 +76,11 @@ def remark_on(
 
 def _room(metric: Metric, value: float) -> float:
     """In proportion to the SD of a share at this value."""
-    low, high = metric.limits
-    if not np.isfinite(high - low):
+    if metric.odds:
+        return max(value, 0.002)
+    if not metric.has_shares:
         return 1.0
-    share = float(np.clip((value - low) / (high - low), 0.002, 0.998))
+    share = float(np.clip(metric.share(value), 0.002, 0.998))
     return sqrt(share * (1 - share))
 
 
