@@ -73,7 +73,10 @@ def may_name_subjects(column: Column) -> bool:
         return False
     words = name_words(column.name)
     named = set(words) & _SUBJECTS and set(words) <= _SUBJECTS | _NUMBER_WORDS
-    return bool(named) or _is_named_id(words) or is_id(column) or _is_serial(column)
+    if named or _is_named_id(words):
+        return True
+    # A number that is an id for any other reason counts the rows, though two files may share it.
+    return bool(column.levels) and (is_id(column) or _is_serial(column))
 
 
 def stems(column: Column) -> Column:

@@ -105,6 +105,11 @@ def test_subjects_of_an_external_test_set_matter_only_if_they_were_trained_on(fi
     assert len(raised(train, "external", test=test)) == found
 
 
+def test_row_numbers_that_two_files_share_name_no_subjects():
+    train, test = cohort().assign(row=range(1, 301)), cohort(90, 1).assign(row=range(140, 230))
+    assert raised(train, "external", test=test) == []
+
+
 @pytest.mark.parametrize("decimals", [2, 8])
 def test_rows_that_smote_made_are_left_out(decimals):
     frame = cohort(400).query("y == 0 or index < 100")
