@@ -28,7 +28,7 @@ class _PeekingFitter(Fitter):
             return super().advance(split, before, learner, position)
         train, tested = before.training, self.rows.dependence.patient[split.test]
         everything = KnownRows(
-            stacked(train.X, before.test),
+            stacked(learner.accept(train.X), learner.accept(before.test)),
             np.concatenate([train.y, self.rows.y[split.test]]),
             Dependence(np.concatenate([train.dependence.patient, tested])),
         )

@@ -113,6 +113,13 @@ def test_preprocessing_on_all_rows(tmp_path):
     assert "preprocess_on_all" in reaching(claim)
 
 
+def test_a_step_after_a_sampler_of_whole_numbers_is_fitted_on_all_rows(tmp_path, only):
+    only("preprocess_on_all")
+    steps = ["RandomOverSampler", "StandardScaler", "GaussianNB"]
+    (found,) = explained(tmp_path, {"accuracy": "99%"}, steps=steps).explanations
+    assert found.scores[0].inflation == pytest.approx(0, abs=0.01)
+
+
 def test_tuning_on_the_test_set(tmp_path, only):
     only("tune_on_test")
     tune = {
