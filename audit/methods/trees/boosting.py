@@ -39,10 +39,8 @@ class GradientBoosted:
     def decision_function(self, X: Rows) -> Floats:
         from audit.methods.trees.vote import votes
 
-        n_scores = len(self.start)
-        steps = [votes(self.trees, X, slice(k, None, n_scores)) for k in range(n_scores)]
-        scores = self.start + self.rate * np.hstack(steps)
-        return scores[:, 0] if n_scores == 1 else scores
+        scores = self.start + self.rate * votes(self.trees, X, len(self.start))[:, :, 0].T
+        return np.ascontiguousarray(scores[:, 0] if len(self.start) == 1 else scores)
 
     def predict_proba(self, X: Rows) -> Floats:
         return _probabilities(self.decision_function(X))
@@ -88,7 +86,6 @@ class _GradientBoosting(StandIn):
             n_drawn=n_drawn,
             scores=np.repeat(start[:, None], n_rows, axis=1),
             probabilities=np.empty((len(start), n_rows)),
-            steps=np.zeros((n_rows, 1)),
         )
         trees.trim(boost_gradient(cuts, squares, limits, work, trees, descent))
         return GradientBoosted(trees, start, descent.rate, descent.classifies)
@@ -124,7 +121,7 @@ class AdaBoosted:
     def decision_function(self, X: Rows) -> Floats:
         from audit.methods.trees.vote import votes
 
-        shares = votes(self.trees, X) / self.estimator_weights_.sum()
+        shares = votes(self.trees, X)[0] / self.estimator_weights_.sum()
         # A vote for one class counts against the others, in equal parts.
         scores = shares - (1 - shares) / (shares.shape[1] - 1)
         return np.asarray(scores[:, 1] - scores[:, 0] if shares.shape[1] == 2 else scores)
@@ -174,7 +171,6 @@ class CompiledAdaBoost(StandInClassifier):
             rate=float(self.learning_rate),
             weights=weights / weights.sum(),
             says=np.zeros(self.n_estimators),
-            votes=np.zeros((len(X), n_classes)),
         )
         n_trees, n_nodes = boost_adaptively(cuts, classes, limits, work, trees, state)
         if n_trees == 0:  # No better than chance, which scikit-learn refuses.

@@ -32,7 +32,7 @@ class Forest:
     def predict_proba(self, X: Rows) -> Floats:
         from audit.methods.trees.vote import votes
 
-        return votes(self.trees, X) / len(self.trees.roots)
+        return np.asarray(votes(self.trees, X)[0] / len(self.trees.roots))
 
     def predict(self, X: Rows) -> NDArray[Any]:
         means = self.predict_proba(X)

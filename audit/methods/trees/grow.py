@@ -78,7 +78,7 @@ def grow_tree(
         height -= 1
         top = work.pending[u64(height)]
         node, start, stop, depth = u64(top[0]), top[1], top[2], top[3]
-        rows = work.rows[u64(depth & 1), start:stop]
+        rows = work.rows[u64(depth & 1)][start:stop]
         purity = -np.inf
         if criterion.tally(rows) and depth < limits.max_depth and len(rows) >= limits.min_split:
             purity, column, low, high = _best_split(cuts, criterion, limits, work, rows)
@@ -87,7 +87,7 @@ def grow_tree(
             trees.left[node], trees.missing_right[node] = node, False
             criterion.answer(rows, trees.answers[node])
             continue
-        n_left = _partition(cuts.keys[column], rows, low, work.rows[u64(~depth & 1), start:stop])
+        n_left = _partition(cuts.keys[column], rows, low, work.rows[u64(~depth & 1)][start:stop])
         trees.column[node] = column
         trees.threshold[node] = (cuts.value(column, low) + cuts.value(column, high)) / 2
         trees.left[node], trees.missing_right[node] = free, 2 * n_left <= len(rows)

@@ -12,7 +12,7 @@ from audit.methods.trees.cuts import BestCuts, Cuts
 from audit.methods.trees.draws import subsample
 from audit.methods.trees.grow import grow_tree
 from audit.methods.trees.squares import Squares
-from audit.methods.trees.vote import add_votes
+from audit.methods.trees.vote import find_leaves
 
 _LEAST_WEIGHT = float(np.finfo(float).eps)  # as in scikit-learn
 
@@ -27,7 +27,6 @@ class Descent(NamedTuple):
     n_drawn: int  # rows in each round
     scores: Floats  # [score, row]
     probabilities: Floats  # [score, row]: at the start of the round
-    steps: Floats  # [row, 1]: the last tree's answers, zero between uses
 
 
 @entry
@@ -71,7 +70,7 @@ def boost_gradient(
     descent: Descent,
 ) -> int:
     """Fill `trees`, a tree for each score in turn, and return the number of nodes used."""
-    free = 0
+    free, leaves = 0, work.rows[0]
     for tree in range(len(trees.roots)):
         k = tree % len(descent.scores)
         if k == 0 and descent.classifies:
@@ -81,10 +80,9 @@ def boost_gradient(
         _set_residuals(descent, k, squares.targets, squares.curvatures)
         trees.roots[tree] = free
         free = grow_tree(cuts, squares, limits, work, trees, tree)
-        add_votes(trees, trees.roots[tree : tree + 1], descent.X, descent.steps)
+        find_leaves(trees, trees.roots[tree], descent.X, leaves, work.rows[1])
         for row in range(len(descent.y)):
-            descent.scores[k, row] += descent.rate * descent.steps[row, 0]
-            descent.steps[row, 0] = 0.0
+            descent.scores[k, row] += descent.rate * trees.answers[leaves[row], 0]
     return free
 
 
@@ -95,7 +93,6 @@ class Reweighting(NamedTuple):
     rate: float
     weights: Floats  # [row]: they add up to 1
     says: Floats  # [tree]: the weight of its vote; zero for a tree that was never kept
-    votes: Floats  # [row, class]: the last tree's, zero between uses
 
 
 @kernel
@@ -111,25 +108,23 @@ def _vote_for_one_class(trees: Trees, start: int, stop: int, say: float) -> None
 
 
 @kernel
-def _error(state: Reweighting, labels: Indices) -> float:
+def _error(weights: Floats, labels: Indices, leaves: Indices, votes: Floats) -> float:
     wrong = total = 0.0
     for row in range(len(labels)):
-        wrong += state.weights[row] * (1 - state.votes[row, labels[row]])
-        total += state.weights[row]
+        wrong += weights[row] * (1 - votes[leaves[row], labels[row]])
+        total += weights[row]
     return wrong / total
 
 
 @kernel
-def _reweigh(state: Reweighting, labels: Indices, factor: float) -> bool:
-    """Multiply the weights of the misjudged rows, and say whether they stayed finite."""
-    total = 0.0
+def _reweigh(weights: Floats, labels: Indices, leaves: Indices, votes: Floats, say: float) -> bool:
+    """Raise the weights of the misjudged rows, and say whether they stayed finite."""
+    factor, total = math.exp(say), 0.0
     for row in range(len(labels)):
-        state.weights[row] *= 1.0 if state.votes[row, labels[row]] else factor
-        total += state.weights[row]
-        for label in range(state.votes.shape[1]):
-            state.votes[row, label] = 0.0
+        weights[row] *= 1.0 if votes[leaves[row], labels[row]] else factor
+        total += weights[row]
     for row in range(len(labels)):
-        state.weights[row] /= total
+        weights[row] /= total
     return total < np.inf
 
 
@@ -138,7 +133,7 @@ def boost_adaptively(
     cuts: Cuts, classes: Classes, limits: Limits, work: Workspace, trees: Trees, state: Reweighting
 ) -> tuple[int, int]:
     """SAMME (Zhu et al. 2009). Returns the numbers of trees and of nodes that it kept."""
-    free, n_classes = 0, len(classes.scale)
+    free, leaves, n_classes = 0, work.rows[0], len(classes.scale)
     for tree in range(len(trees.roots)):
         for row in range(len(work.draws)):
             state.weights[row] = max(state.weights[row], _LEAST_WEIGHT) * work.draws[row]
@@ -146,8 +141,8 @@ def boost_adaptively(
         root = trees.roots[tree] = free
         free = grow_tree(cuts, classes, limits, work, trees, tree)
         _vote_for_one_class(trees, root, free, 1.0)
-        add_votes(trees, trees.roots[tree : tree + 1], state.X, state.votes)
-        error = _error(state, classes.labels)
+        find_leaves(trees, root, state.X, leaves, work.rows[1])
+        error = _error(state.weights, classes.labels, leaves, trees.answers)
         if error >= 1 - 1 / n_classes:
             return tree, root
         if error == 0:
@@ -156,6 +151,6 @@ def boost_adaptively(
         say = state.rate * (math.log((1 - error) / error) + math.log(n_classes - 1))
         state.says[tree] = say
         _vote_for_one_class(trees, root, free, say)
-        if not _reweigh(state, classes.labels, math.exp(say)):
+        if not _reweigh(state.weights, classes.labels, leaves, trees.answers, say):
             return tree + 1, free
     return len(trees.roots), free

@@ -3,46 +3,42 @@
 import numpy as np
 
 from audit.methods.trees.arrays import Floats, Indices, Rows, Trees
-from audit.methods.trees.compiler import entry, kernel
-
-Node = np.uint32
+from audit.methods.trees.compiler import entry, kernel, u64
 
 
 @kernel
-def _child(trees: Trees, row: Rows, node: Node) -> Node:
-    value = row[trees.column[node]]
-    right = (value > trees.threshold[node]) | (np.isnan(value) & trees.missing_right[node])
-    return np.uint32(trees.left[node] + right)
+def find_leaves(trees: Trees, root: int, X: Rows, nodes: Indices, moving: Indices) -> None:
+    """Write each row's leaf into `nodes`. `moving` is room to list the rows still on their way.
 
-
-@kernel
-def _four_leaves(trees: Trees, X: Rows, start: int, root: Node) -> tuple[Node, ...]:
-    """The leaves of four rows, which descend in step so that their memory reads overlap."""
-    last = len(X) - 1
-    rows = X[start], X[min(start + 1, last)], X[min(start + 2, last)], X[min(start + 3, last)]
-    a = b = c = d = root
-    while True:
-        p, q = _child(trees, rows[0], a), _child(trees, rows[1], b)
-        r, s = _child(trees, rows[2], c), _child(trees, rows[3], d)
-        if (p ^ a) | (q ^ b) | (r ^ c) | (s ^ d) == 0:
-            return a, b, c, d
-        a, b, c, d = p, q, r, s
+    All rows descend a level at a time, so that their memory reads overlap.
+    """
+    for row in range(len(X)):
+        nodes[row], moving[row] = root, row
+    n_moving = len(X)
+    while n_moving:
+        n_before, n_moving = n_moving, 0
+        for place in range(n_before):
+            row = moving[place]
+            node = nodes[row]
+            value = X[row, trees.column[node]]
+            right = (value > trees.threshold[node]) | (np.isnan(value) & trees.missing_right[node])
+            child = nodes[row] = np.uint32(trees.left[node] + right)
+            moving[u64(n_moving)] = row
+            n_moving += trees.left[child] != child
 
 
 @entry
-def add_votes(trees: Trees, roots: Indices, X: Rows, sums: Floats) -> None:
-    """Add the answers of the trees with these roots to each row's sums."""
-    for root in roots:
-        for start in range(0, len(X), 4):
-            leaves = _four_leaves(trees, X, start, root)
-            for offset in range(min(4, len(X) - start)):
-                row, leaf = np.uint64(start + offset), leaves[offset]
-                for output in range(sums.shape[1]):
-                    sums[row, output] += trees.answers[leaf, output]
+def _add_votes(trees: Trees, X: Rows, leaves: Indices, moving: Indices, sums: Floats) -> None:
+    for tree in range(len(trees.roots)):
+        find_leaves(trees, trees.roots[tree], X, leaves, moving)
+        group = sums[tree % len(sums)]
+        for output in range(trees.answers.shape[1]):
+            for row in range(len(X)):
+                group[row, output] += trees.answers[leaves[row], output]
 
 
-def votes(trees: Trees, X: Rows, which: slice = slice(None)) -> Floats:
-    """[row, output]: the sum of the trees' answers."""
-    sums = np.zeros((len(X), trees.answers.shape[1]))
-    add_votes(trees, trees.roots[which].copy(), X, sums)
+def votes(trees: Trees, X: Rows, groups: int = 1) -> Floats:
+    """[group, row, output]: the sum of the trees' answers. Trees belong to the groups in turn."""
+    sums = np.zeros((groups, len(X), trees.answers.shape[1]))
+    _add_votes(trees, X, *np.empty((2, len(X)), np.uint32), sums)
     return sums
