@@ -52,9 +52,17 @@ class Trees(NamedTuple):
             gains=np.zeros((n_trees, n_columns)),
         )
 
-    def trim(self, n_nodes: int) -> None:
-        for array in (self.column, self.threshold, self.left, self.missing_right, self.answers):
-            array.resize((n_nodes, *array.shape[1:]), refcheck=False)
+    def first(self, n_trees: int, n_nodes: int) -> "Trees":
+        """Views. Shrinking the arrays would make each fit ask the system for fresh pages."""
+        return Trees(
+            roots=self.roots[:n_trees],
+            column=self.column[:n_nodes],
+            threshold=self.threshold[:n_nodes],
+            left=self.left[:n_nodes],
+            missing_right=self.missing_right[:n_nodes],
+            answers=self.answers[:n_nodes],
+            gains=self.gains[:n_trees],
+        )
 
     def importances(self) -> Floats:
         """[tree, column]: the share of the tree's gains; zeros for a tree that gained nothing."""

@@ -87,7 +87,9 @@ class _GradientBoosting(StandIn):
             scores=np.repeat(start[:, None], n_rows, axis=1),
             probabilities=np.empty((len(start), n_rows)),
         )
-        trees.trim(boost_gradient(cuts, squares, limits, work, trees, descent))
+        trees = trees.first(
+            len(trees.roots), boost_gradient(cuts, squares, limits, work, trees, descent)
+        )
         return GradientBoosted(trees, start, descent.rate, descent.classifies)
 
 
@@ -135,7 +137,7 @@ class AdaBoosted:
 
     @property
     def feature_importances_(self) -> Floats:
-        says = self.estimator_weights_[:, None]
+        says = self.estimator_weights_[: len(self.trees.roots), None]
         return np.asarray((says * self.trees.importances()).sum(axis=0) / says.sum())
 
 
@@ -175,5 +177,4 @@ class CompiledAdaBoost(StandInClassifier):
         n_trees, n_nodes = boost_adaptively(cuts, classes, limits, work, trees, state)
         if n_trees == 0:  # No better than chance, which scikit-learn refuses.
             return None
-        trees.trim(n_nodes)
-        return AdaBoosted(trees._replace(roots=trees.roots[:n_trees]), state.says)
+        return AdaBoosted(trees.first(n_trees, n_nodes), state.says)

@@ -95,7 +95,7 @@ def _fill_histogram(
             criterion.add(row, rank)
             word |= ONE << rank
         return int(_list_bits(word, u64(0), slots, count))
-    if n_ranks <= 2 * len(rows):
+    if n_ranks <= 4 * len(rows):
         for row in rows:
             criterion.add(row, ranks[row])
         for rank in range(n_ranks):
@@ -166,10 +166,7 @@ class RandomCuts(NamedTuple):
         self, criterion: Criterion, rows: Indices, column: int, min_leaf: int, state: Words
     ) -> Cut:
         values = self.keys[column]
-        least = most = values[rows[0]]
-        for row in rows:
-            least = values[row] if values[row] < least else least
-            most = values[row] if values[row] > most else most
+        least, most = _extremes(values, rows)
         if least == most:
             return Cut(-np.inf, least, least, False)
         bound = np.float32(least + random_share(state) * (np.float64(most) - least))
@@ -178,6 +175,30 @@ class RandomCuts(NamedTuple):
         allowed = min_leaf <= n_above <= len(rows) - min_leaf
         purity, _ = criterion.best_cut(self.slots[:2], 0, int(allowed))
         return Cut(purity, bound, bound, True)
+
+
+@kernel
+def _extremes(values: Rows, rows: Indices) -> tuple[np.float32, np.float32]:
+    """Four rows a step, so that few comparisons wait for each other. Some are read twice."""
+    least = most = values[rows[0]]
+    last, half = len(rows) - 1, len(rows) >> 1
+    for step in range((len(rows) >> 2) + 1):
+        a, b = values[rows[u64(step)]], values[rows[u64(half - step)]]
+        c, d = values[rows[u64(half + step)]], values[rows[u64(last - step)]]
+        least = _less(least, _less(_less(a, b), _less(c, d)))
+        most = _more(most, _more(_more(a, b), _more(c, d)))
+    return least, most
+
+
+@kernel
+def _less(a: np.float32, b: np.float32) -> np.float32:
+    """`min` without its care for NaN, which makes it one instruction."""
+    return a if a < b else b
+
+
+@kernel
+def _more(a: np.float32, b: np.float32) -> np.float32:
+    return a if a > b else b
 
 
 Cuts = BestCuts | RandomCuts

@@ -67,10 +67,8 @@ class _Grower(StandIn):
             limits = limits_of(self, len(weights), len(columns))
             trees = Trees.allocate(n_trees, limits, sample.X.shape, outputs)
             work = Workspace.allocate(weights, columns, self._seed())
-            trees.trim(
-                grow_forest(cuts, criterion, limits, work, trees, self._resamples, cumulative)
-            )
-            return Forest(trees, classifies)
+            n_nodes = grow_forest(cuts, criterion, limits, work, trees, self._resamples, cumulative)
+            return Forest(trees.first(n_trees, n_nodes), classifies)
 
         return grow
 
