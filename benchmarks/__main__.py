@@ -8,7 +8,15 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.timing import Row
 
-TIMED = ("forest", "subset_search", "network", "arithmetic", "whole_audit")
+TIMED = (
+    "forest",
+    "ensembles",
+    "subset_search",
+    "network",
+    "arithmetic",
+    "whole_audit",
+    "more_rows",
+)
 
 
 def _time(seconds: float) -> str:

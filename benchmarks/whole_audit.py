@@ -34,30 +34,35 @@ class Usage:
 def measure() -> list[Row]:
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        usual, large = (_paper(folder, str(rows), rows) for rows in (USUAL_ROWS, 10 * USUAL_ROWS))
-        _audit(usual, "--quick", "--no-cache", "--jobs", "1")  # compiles the kernels
+        usual, large = (
+            write_paper(folder, str(rows), rows) for rows in (USUAL_ROWS, 10 * USUAL_ROWS)
+        )
+        run_audit(usual, "--quick", "--no-cache", "--jobs", "1")  # compiles the kernels
         rows = [row for name in GRIDS for row in _cores_and_cache(folder, name)]
-        small, big = (_audit(paper, "--no-cache", "--jobs", "1") for paper in (usual, large))
-    growth = big.seconds / small.seconds
-    scaling = Row(
-        f"forest audit, {10 * USUAL_ROWS} rows",
+        small, big = (run_audit(paper, "--no-cache", "--jobs", "1") for paper in (usual, large))
+    return [*rows, growth("forest", small, big)]
+
+
+def growth(model: str, small: Usage, big: Usage) -> Row:
+    times = big.seconds / small.seconds
+    return Row(
+        f"{model} audit, {10 * USUAL_ROWS} rows",
         f"{USUAL_ROWS} rows",
         big.seconds,
         small.seconds,
         "at most 15× the time, under 2 GB",
-        growth <= 15 and big.gigabytes < 2,
-        f"{growth:.1f}× the time; peak memory {big.gigabytes:.2f} GB",
+        times <= 15 and big.gigabytes < 2,
+        f"{times:.1f}× the time; peak memory {big.gigabytes:.2f} GB",
     )
-    return [*rows, scaling]
 
 
 def _cores_and_cache(folder: Path, name: str) -> list[Row]:
     tune = {"by": "grid", "space": {"RandomForestClassifier.min_samples_leaf": GRIDS[name]}}
     rounds = []
     for turn in range(ROUNDS):
-        paper = _paper(folder, f"{name}-{turn}", USUAL_ROWS, tune=tune)
+        paper = write_paper(folder, f"{name}-{turn}", USUAL_ROWS, tune=tune)
         runs = ("--jobs", "1"), ("--jobs", "1"), ("--no-cache", "--jobs", "2")
-        rounds.append([_audit(paper, *flags).seconds for flags in runs])
+        rounds.append([run_audit(paper, *flags).seconds for flags in runs])
     one, again, two = np.min(rounds, axis=0)
     work = f"{name} tuned forest audit"
     return [
@@ -66,7 +71,7 @@ def _cores_and_cache(folder: Path, name: str) -> list[Row]:
     ]
 
 
-def _paper(folder: Path, name: str, rows: int, **method: object) -> Path:
+def write_paper(folder: Path, name: str, rows: int, **method: object) -> Path:
     table = load_table(CARDIO, Path())
     sample = np.random.default_rng(0).permutation(len(table.y))[:rows]
     frame = pd.DataFrame(table.X[sample], columns=table.columns).assign(y=table.y[sample])
@@ -85,7 +90,7 @@ def _paper(folder: Path, name: str, rows: int, **method: object) -> Path:
     return path
 
 
-def _audit(paper: Path, *flags: str) -> Usage:
+def run_audit(paper: Path, *flags: str) -> Usage:
     """From the start of the process to its end, imports and report included."""
     command = [sys.executable, "-m", "audit", "run", paper, "--out", paper.parent / "out", *flags]
     environment = {**os.environ, "AUDIT_CACHE_DIR": str(paper.with_suffix(".cache"))}
