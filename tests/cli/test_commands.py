@@ -138,15 +138,7 @@ def test_data(cli):
 def test_list_schema_and_fetch(cli):
     listed = json.loads(cli("list", "--json")[1])
     assert "hrflm" in listed["papers"] and {"SMOTE", "SVC", "Spy"} <= set(listed["steps"])
-    assert set(json.loads(cli("schema")[1])["required"]) == {
-        "format",
-        "id",
-        "paper",
-        "data",
-        "protocol",
-        "methods",
-        "claims",
-    }
+    assert set(json.loads(cli("schema")[1])["required"]) == {"format", "id", "paper"}
     assert (cli("fetch", "cleveland")[0], cli("fetch", "clevland")[0]) == (0, 2)
 
 
