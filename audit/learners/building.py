@@ -7,6 +7,7 @@ from typing import Any
 from sklearn import feature_selection
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.preprocessing import FunctionTransformer
+from sklearn.svm import SVC, NuSVC
 
 from audit.errors import InputError, suggestion
 from audit.learners.chain import Chain, dense
@@ -88,6 +89,11 @@ def _estimator(step: Step, settings: dict[str, Any], seed: int) -> Any:
     if "decision_function_shape" in known:
         settings["decision_function_shape"] = "ovr"  # one score a class; no prediction changes
     estimator = STAND_INS.get(step.name, step_class(step.name))(**settings)
+    if settings.get("voting") == "soft":
+        # A soft vote needs probabilities, so the paper's SVM gave them, printed or not.
+        for part in parts_of(estimator):
+            if isinstance(part, SVC | NuSVC):
+                part.probability = True
     if pinned and is_from_a_library(step.name):
         # A pinned seed asks for scikit-learn's own draws, also in the members that it seeds.
         for part in parts_of(estimator):

@@ -63,6 +63,12 @@ def test_an_ensemble_of_ensembles_keeps_every_search(tmp_path):
     assert {"n_neighbors", "weights"} <= chosen
 
 
+def test_an_svm_gives_probabilities_to_a_soft_vote(tmp_path):
+    vote = {"VotingClassifier": {"estimators": ["svm", "GaussianNB"], "voting": "soft"}}
+    methods = {"svm": {"SVC": {"C": 1}}, "m": vote}
+    assert judged(tmp_path, methods=methods, prepare="StandardScaler").verdict == "reproduced"
+
+
 def test_a_class_name_means_the_class_even_if_a_method_has_it(tmp_path):
     methods = {"SVC": "GaussianNB", "m": {"BaggingClassifier": {"estimator": "SVC"}}}
     steps = steps_of(case_of(tmp_path, methods=methods).recipes[0].learners)
