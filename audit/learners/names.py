@@ -15,6 +15,7 @@ from audit.methods.tool_defaults import FromRows, best_of
 
 def _svm_with(*kernels: str) -> str:
     machines = ("SVM", "SVC", "support vector machine", "support vector")
+    kernels += tuple(f"{kernel} kernel" for kernel in kernels)
     return ", ".join(f"{svm} {kernel}, {kernel} {svm}" for svm in machines for kernel in kernels)
 
 
@@ -44,7 +45,8 @@ _LOGISTIC = "LogisticRegression"
 _RANGE, _STANDARD = ("SimpleImputer", "MinMaxScaler"), ("SimpleImputer", "StandardScaler")
 
 _EVERYDAY = (
-    Name("SVM", "SVC", "support vector machine, support vector"),
+    Name("SVM", "SVC", "support vector machine, support vector, kernel SVM"),
+    Name("LinearSVC", "LinearSVC"),
     Name("RBF-SVM", "SVC", _svm_with("RBF", "radial", "Gaussian"), {"kernel": "rbf"}),
     Name("Linear-SVM", "SVC", _svm_with("linear"), {"kernel": "linear"}),
     Name("Poly-SVM", "SVC", _svm_with("poly", "polynomial"), {"kernel": "poly"}),
@@ -138,7 +140,7 @@ _WEKA = (
     _weka("LogitBoost", _BOOSTING, prepare=("SimpleImputer",),
           defaults={"n_estimators": 10, "max_depth": 1, "learning_rate": 1.0},
           settings={**_ROUNDS, "H, shrinkage": "learning_rate"}),
-    _weka("ZeroR", "DummyClassifier"),
+    _weka("ZeroR", "DummyClassifier", prepare=("SimpleImputer",)),
 )  # fmt: skip
 
 _caret = partial(Name, tool="caret")

@@ -12,7 +12,7 @@ from audit.learners.names import AMBIGUOUS, NAMES, NO_STAND_IN
 from audit.learners.registry import is_step, step_origins, unknown_step
 from audit.text import listing
 
-_SAYS_NOTHING = re.compile(r"\b(the|our|ours|proposed|model|algorithm|method|kernel|with)s?\b")
+_SAYS_NOTHING = re.compile(r"\b(the|our|ours|proposed|model|algorithm|method|with)s?\b")
 _CITATION = re.compile(r"\[[\d\s,–-]+\]")
 _BRACKETED = re.compile(r"(?P<outside>[^()]+)\((?P<inside>[^()]+)\)\W*")
 
@@ -46,6 +46,9 @@ def meaning_of(name: str) -> Meaning:
     if not parts:
         return _UNKNOWN
     outside, inside = meaning_of(parts["outside"]), meaning_of(parts["inside"])
+    general, exact = NAMES.get(outside.name), NAMES.get(inside.name)
+    if general and exact and exact.tool and general.step == exact.step:  # Decision tree (J48)
+        return inside
     if _abbreviates(parts["inside"], parts["outside"]) and outside != _UNKNOWN:
         return outside
     if _abbreviates(parts["outside"], parts["inside"]) and inside != _UNKNOWN:

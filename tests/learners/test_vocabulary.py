@@ -16,6 +16,10 @@ from audit.learners.vocabulary import meaning_of
         ("Decision tree classifier", "DT"),
         ("LR (logistic regression)", "Logit"),
         ("SVC", "SVC"),
+        ("Decision tree (C4.5)", "J48"),
+        ("Kernel PCA", "KernelPCA"),
+        ("Linear SVC", "LinearSVC"),
+        ("rf", "rf"),
     ],
 )
 def test_a_name_is_known_however_a_paper_spells_it(printed, name):
