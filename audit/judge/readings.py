@@ -151,7 +151,7 @@ def across_readings(
     reason = best.reason
     if best.reading != AS_STATED:
         reason += f" That is under another reading than the stated one. {why[best.reading]}"
-    short = [result for result in results if result.verdict in _FALLS_SHORT and result is not best]
+    short = [result for result in results if _falls_short(result) and result is not best]
     untested = any(each.result.verdict == "untestable" for each in eligible)
     if best.verdict == "not_reproduced" and untested:
         return Across("depends_on_reading", f"{reason} Another reading can't be tested.", shown)
@@ -168,6 +168,11 @@ def across_readings(
     return Across(
         verdict, f"{reason} It falls short under {others}. {why[short[0].reading]}", shown
     )
+
+
+def _falls_short(result: ReadingResult) -> bool:
+    """Under one reading, only a variant makes a claim depend on how it is read."""
+    return result.verdict in (*_FALLS_SHORT, "depends_on_reading")
 
 
 def _set_aside(judged: Sequence[Judged], eligible: Sequence[Judged]) -> str:

@@ -1,8 +1,10 @@
 """The verdict on printed values, given what chance could have printed."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from math import floor, log10
 
 import numpy as np
 
@@ -82,15 +84,24 @@ class Test:
     @cached_property
     def flagged_from(self) -> float | None:
         """The least impressive value that would be accused."""
-        low, high = self.metric.limits
-        values = np.arange(low, min(high, 5) + 1e-9, 0.001).round(3)
+        values = self._printable()
+
+        def flagged(value: float) -> bool:
+            bar = np.array([self.bar_for(value)])
+            return all(chance.reaches(bar)[0] < self.level for chance in self.chances)
+
+        first = bisect_left(values, True, key=flagged)
+        return values[first] if first < len(values) else None
+
+    def _printable(self) -> list[float]:
+        """From the re-run's mean to a perfect score, by thousandths of the score's own scale."""
+        sign, mean = self.metric.sign, self.kindest.mean
         if self.metric.odds:  # A ratio has no upper limit, and a good one may run to thousands.
-            values = self.metric.of_share(np.arange(0, 1, 0.001)).round(3)
-        values = values[:: self.metric.sign]
-        bars = np.array([self.bar_for(value) for value in values.tolist()])
-        p = np.max([chance.reaches(bars) for chance in self.chances], axis=0)
-        flagged = np.flatnonzero(p < self.level)
-        return float(values[flagged[0]]) if len(flagged) else None
+            return list(self.metric.of_share(np.arange(0, 1, 0.001)).round(3).tolist()[::sign])
+        worst, perfect = self.metric.limits[::sign]
+        digits = 3 if np.isfinite(worst) else 3 - floor(log10(abs(perfect - mean) or 1))
+        steps = np.arange(int(abs(perfect - mean) * 10.0**digits) + 1)[::-1]
+        return list((perfect - sign * steps / 10.0**digits).round(digits).tolist())
 
     def score(self) -> Score:
         printed, sign = self.printed, self.metric.sign
@@ -141,9 +152,12 @@ class Ruling:
 
     @property
     def wants_more_runs(self) -> bool:
-        """Whether an accusation is narrow, or only the small number of runs prevents one."""
+        """Whether an accusation or a variant's escape is narrow, or only few runs prevent one."""
         if self._accused:
             return self._short[0].p > _VAST * self._short[0].level
+        # The kindest of several variants is easily the one whose few runs happened to scatter.
+        if any(t.case.any_definition and _VAST * t.p < t.level for t in self._short):
+            return True
         known = [replace(t, chances=[c.with_known_spread() for c in t.chances]) for t in self.tests]
         # With few runs even a perfect score may be within reach, which would decide nothing.
         blind = all(test.flagged_from is None for test in self._short)

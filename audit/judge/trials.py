@@ -55,15 +55,19 @@ def best_chance(case: Case) -> Plan[Tried]:
     stated = yield from _as_stated(case)
     if stated.judgement.verdict != "not_reproduced" or case.source.absent:
         return Tried(stated, stated)
-    variants = list(_variants(case, stated.design))
-    looks = yield from together(_if_it_fits(variant.briefly()) for variant in variants)
-    tried = tuple(words for variant in variants for words in variant.changes)
-    promising = [(look, v) for look, v in zip(looks, variants, strict=True) if _escapes(look)]
+    tried: list[str] = []
+    promising: list[tuple[Trial, _Variant]] = []
+    for variant in _variants(case, stated.design):
+        tried += variant.changes
+        look = yield from _escape(variant.briefly())
+        if look and look.judgement.verdict != "reproduced":
+            promising.append((look, variant))
+        elif look and (trial := (yield from _escape(variant))):  # None could be kinder.
+            return Tried(stated, trial, tuple(tried))
     for _, variant in sorted(promising, key=lambda pair: _harshness(pair[0])):
-        trial = yield from _if_it_fits(variant)
-        if trial and _escapes(trial):
-            return Tried(stated, trial, tried)
-    return Tried(stated, stated, tried)
+        if trial := (yield from _escape(variant)):
+            return Tried(stated, trial, tuple(tried))
+    return Tried(stated, stated, tuple(tried))
 
 
 def _as_stated(case: Case) -> Plan[Trial]:
@@ -130,22 +134,17 @@ def _with_imputed_rows(case: Case, whole: Source, unordered: bool) -> _Variant:
     return _Variant(replace(case, source=whole, recipes=recipes), design, (words,))
 
 
-def _if_it_fits(variant: _Variant) -> Plan[Trial | None]:
+def _escape(variant: _Variant) -> Plan[Trial | None]:
+    """Its trial, if that accuses nothing. One that fails, or has no score, shows nothing."""
     try:
-        return (yield from judge_once(variant.case, variant.design, *variant.changes))
+        trial = yield from judge_once(variant.case, variant.design, *variant.changes)
     except JobFailed:
         return None
+    undefined = any(score.estimate is None for score in trial.judgement.scores)
+    return None if undefined or trial.judgement.verdict == "not_reproduced" else trial
 
 
-def _escapes(trial: Trial | None) -> bool:
-    """A variant that leaves a score undefined shows nothing."""
-    if trial is None or any(score.estimate is None for score in trial.judgement.scores):
-        return False
-    return trial.judgement.verdict != "not_reproduced"
-
-
-def _harshness(trial: Trial | None) -> tuple[bool, int, float, float]:
-    assert trial
+def _harshness(trial: Trial) -> tuple[bool, int, float, float]:
     return harshness(trial.judgement.verdict, trial.judgement.scores)
 
 

@@ -17,6 +17,8 @@ class Choice:
     """Taken only if the file sets and searches none of them."""
     unless: tuple[str, ...] = ()
     """Further settings that rule it out."""
+    scaler: str | None = None
+    """A step to put first. Taken only if the method scales nothing."""
 
 
 @dataclass(frozen=True)
@@ -27,36 +29,33 @@ class Variant:
     """What replaces the method's last step."""
 
 
-SCALED = Choice("min-max scaling", {})
-"""Taken only if the method scales nothing."""
-
-
 def _set(words: str, **settings: Any) -> Choice:
     return Choice(words, settings)
 
 
+_MIN_MAX = Choice("min-max scaling", {}, scaler="MinMaxScaler")
+_STANDARD = Choice("standardised features", {}, scaler="StandardScaler")
 _DEPTH = {depth: _set(f"trees of depth {depth}", max_depth=depth) for depth in (1, 3, 5, 6)}
 _LEAF = {rows: _set(f"leaves of {rows} rows or more", min_samples_leaf=rows) for rows in (3, 5)}
-_C = {c: _set(f"C = {c}", C=c) for c in (0.1, 10)}
-_TREE = ([_DEPTH[3]], [_LEAF[5]])
+_C = {c: _set(f"C = {c}", C=c) for c in (0.01, 0.1, 10, 100)}
+_TREE = ([_DEPTH[3]], [_LEAF[5]], [_set("splits by entropy", criterion="entropy"), _DEPTH[6]])
 _FOREST = ([_DEPTH[5]], [_LEAF[3]])
 _BOOSTING = ([_DEPTH[1]], [_DEPTH[6]])
+_LINEAR = Choice("a linear kernel", {"kernel": "linear"}, unless=("gamma", "degree", "coef0"))
 _CONVERGED = _set("training to convergence", max_iter=2000)
 
 VARIANTS: dict[str, tuple[list[Choice], ...]] = {
     "DecisionTreeClassifier": _TREE,
     "ExtraTreeClassifier": _TREE,
     "KNeighborsClassifier": (
-        [_set("15 neighbours", n_neighbors=15)],
-        [_set("7 neighbours", n_neighbors=7), SCALED],
+        [_set("15 neighbours", n_neighbors=15), _STANDARD],
+        [_set("7 neighbours", n_neighbors=7), _MIN_MAX],
+        [_set("1 neighbour", n_neighbors=1), _STANDARD],
     ),
-    "LogisticRegression": ([_C[0.1]], [_set("a weak penalty", C=100), SCALED]),
-    "SVC": (
-        [Choice("a linear kernel", {"kernel": "linear"}, ("gamma", "degree")), _C[0.1], SCALED],
-        [_C[10], SCALED],
-    ),
-    "LinearSVC": ([_C[0.1], SCALED], [_C[10], SCALED]),
-    "SGDClassifier": ([_set("a stronger penalty", alpha=0.01), SCALED],),
+    "LogisticRegression": ([_C[0.1], _STANDARD], [_C[100], _MIN_MAX], [_C[0.01], _STANDARD]),
+    "SVC": ([_STANDARD], [_C[10], _STANDARD], [_LINEAR, _C[0.1], _MIN_MAX]),
+    "LinearSVC": ([_C[0.01], _STANDARD], [_C[10], _MIN_MAX]),
+    "SGDClassifier": ([_set("a stronger penalty", alpha=0.01), _MIN_MAX],),
     "RandomForestClassifier": _FOREST,
     "ExtraTreesClassifier": _FOREST,
     "GradientBoostingClassifier": _BOOSTING,
@@ -67,15 +66,14 @@ VARIANTS: dict[str, tuple[list[Choice], ...]] = {
         [_set("a learning rate of 0.1", learning_rate=0.1)],
         [_set("300 rounds", n_estimators=300)],
     ),
-    "GaussianNB": ([_set("smoothed variances", var_smoothing=0.1), SCALED],),
+    "GaussianNB": ([_set("smoothed variances", var_smoothing=0.1), _MIN_MAX],),
     "LinearDiscriminantAnalysis": ([_set("shrinkage", solver="lsqr", shrinkage="auto")],),
-    "QuadraticDiscriminantAnalysis": ([_set("regularised covariances", reg_param=0.1), SCALED],),
-    "MLPClassifier": ([_CONVERGED], [_CONVERGED, SCALED]),
+    "QuadraticDiscriminantAnalysis": ([_set("regularised covariances", reg_param=0.1), _MIN_MAX],),
+    "MLPClassifier": ([_CONVERGED], [_CONVERGED, _STANDARD]),
     "ConvNetClassifier": ([_set("training to convergence", epochs=300)],),
 }
 """For each model, its variants. Each is the choices in its list that the file leaves open."""
 
-_SCALE = read_steps("MinMaxScaler")
 _BINNED_BAYES = read_steps([{"KBinsDiscretizer": {"n_bins": 5}}, "BernoulliNB"])
 _SCALERS = ("Scaler", "Normalizer", "PowerTransformer", "QuantileTransformer")
 
@@ -83,12 +81,12 @@ _SCALERS = ("Scaler", "Normalizer", "PowerTransformer", "QuantileTransformer")
 def variants_of(steps: Steps, searched: Collection[str]) -> Iterator[Variant]:
     """`searched` holds the keys of a search, as `Class.setting`.
 
-    The members of an ensemble take their first variants together, and then their second.
+    The members of an ensemble take their first variants together, then their second, and so on.
     """
     unscaled = not any(step.name.endswith(_SCALERS) for step in walk(steps))
     keys = settings_named(steps, searched)
     seen = []
-    for nth in range(2):
+    for nth in range(max(map(len, VARIANTS.values()))):
         variant = _nth_variant(steps[-1], nth, keys, unscaled)
         if variant and variant not in seen:
             seen.append(variant)
@@ -109,7 +107,7 @@ def _nth_variant(
             for choices in VARIANTS.get(step.name, ())[nth : nth + 1]
             for choice in choices
             if fixed.isdisjoint((*choice.settings, *choice.unless))
-            and (unscaled or choice is not SCALED)
+            and (unscaled or not choice.scaler)
         ]
         taken.extend(choices)
         return {key: value for choice in choices for key, value in choice.settings.items()}
@@ -117,8 +115,9 @@ def _nth_variant(
     varied = map_steps((last,), changes)
     if not taken:
         return None
-    words = listing(choice.words for choice in taken)
-    return Variant(words, _SCALE + varied if SCALED in taken else varied)
+    scaling = [choice for choice in taken if choice.scaler][:1]
+    words = listing(c.words for c in (*(c for c in taken if not c.scaler), *scaling))
+    return Variant(words, (*(Step(str(c.scaler), {}) for c in scaling), *varied))
 
 
 def _other_models(step: Step) -> Iterator[Variant]:
@@ -127,13 +126,14 @@ def _other_models(step: Step) -> Iterator[Variant]:
         yield Variant(f"{step.name}'s defaults in place of {tool}'s", (replace(step, written=""),))
     if step.name == "GaussianNB" and not step.settings:
         yield Variant("naive Bayes on binned features", _BINNED_BAYES)
-    weights = step.settings.get("class_weight")
-    if step.name == "RandomForestClassifier" and weights not in (None, "balanced_subsample"):
+    weighted = step.settings.get("class_weight") not in (None, "balanced_subsample")
+    if step.name == "RandomForestClassifier" and weighted and step.settings.get("bootstrap", True):
         of_a_tree = defaults("DecisionTreeClassifier").keys() - {"random_state"}
         tree = {"max_features": "sqrt"} | {k: v for k, v in step.settings.items() if k in of_a_tree}
         bagging = {
             "estimator": (Step("DecisionTreeClassifier", tree),),
             "n_estimators": step.settings.get("n_estimators", 100),
+            **{key: value for key, value in step.settings.items() if key == "max_samples"},
         }
         # From 1.9 on, a forest draws its rows by their weights. Before, it weighed those it drew.
         words = "class weights as scikit-learn used them before version 1.9"
