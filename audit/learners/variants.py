@@ -66,7 +66,10 @@ VARIANTS: dict[str, tuple[list[Choice], ...]] = {
         [_set("a learning rate of 0.1", learning_rate=0.1)],
         [_set("300 rounds", n_estimators=300)],
     ),
-    "GaussianNB": ([_set("smoothed variances", var_smoothing=0.1), _MIN_MAX],),
+    "GaussianNB": (
+        [_set("smoothed variances", var_smoothing=0.1), _MIN_MAX],
+        [_set("lightly smoothed variances", var_smoothing=0.001)],
+    ),
     "LinearDiscriminantAnalysis": ([_set("shrinkage", solver="lsqr", shrinkage="auto")],),
     "QuadraticDiscriminantAnalysis": ([_set("regularised covariances", reg_param=0.1), _MIN_MAX],),
     "MLPClassifier": ([_CONVERGED], [_CONVERGED, _STANDARD]),

@@ -1,52 +1,78 @@
-"""Run the study, and rewrite the figures in docs/calibration.md and its plot."""
+"""Audit simulated papers, and rewrite the figures in docs/calibration.md."""
 
 import argparse
 import hashlib
 import sys
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from typing import get_args
 
 from joblib import Parallel, delayed
 
 from audit.paths import cache_dir
-from benchmarks.calibration import plot, tables
-from benchmarks.calibration.trial import Record, trial
+from benchmarks.calibration import tables
+from benchmarks.calibration.classification import CLASSIFICATION
+from benchmarks.calibration.real_tables import wheel
+from benchmarks.calibration.trial import Record, Series, trial
+
+TASKS = {task.name: task for task in (CLASSIFICATION,)}
 
 _ROOT = Path(__file__).parents[2]
 _PAGE = _ROOT / "docs" / "calibration.md"
-_START, _END = "<!-- figures -->", "<!-- end of figures -->"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser("python -m benchmarks.calibration", description=__doc__)
-    parser.add_argument("--papers", type=int, default=1360, help="one in four is flawed")
-    parser.add_argument("--seed", type=int, default=3)
+    parser.add_argument("--task", choices=TASKS, default=CLASSIFICATION.name)
+    parser.add_argument("--tables", choices=("unseen", "tuning"), default="unseen")
+    parser.add_argument("--honest", type=int, default=200, help="honest papers")
+    parser.add_argument("--flawed", type=int, default=100, help="flawed papers")
+    parser.add_argument("--explained", type=int, default=40, help="more, with explanations")
+    parser.add_argument("--seed", type=int, default=7)
     parser.add_argument("--jobs", type=int, default=-1, help="processes; all cores by default")
     parser.add_argument(
         "--records", type=Path, help="a folder to resume from; by default one for this code"
     )
     args = parser.parse_args()
-    if args.papers < 4 or args.seed < 0 or not args.jobs:
-        parser.error("Give at least 4 papers, a seed of 0 or more, and at least 1 job.")
+    counts = {series: getattr(args, series) for series in get_args(Series)}
+    if min(args.seed, *counts.values()) < 0 or not args.jobs:
+        parser.error("Counts and the seed must be 0 or more, and there must be at least 1 job.")
+    wheel()  # Fetched once, before the processes could each try.
     folder = args.records or cache_dir() / "calibration" / _code_hash()
-    records = study(args.papers, args.seed, args.jobs, folder / f"seed-{args.seed}")
-    before, rest = _PAGE.read_text("utf-8").split(_START)
-    figures = tables.figures(records, args.seed)
-    _PAGE.write_text(f"{before}{_START}\n\n{figures}\n\n{_END}{rest.split(_END)[1]}", "utf-8")
-    plot.draw(records, _PAGE.with_suffix(".svg"))
-    print(tables.summary(records))
+    folder /= f"{args.task}-{args.tables}-{args.seed}"
+    paper = partial(trial, TASKS[args.task], args.tables, args.seed)
+    honest, flawed, explained = (
+        study(partial(paper, series), count, args.jobs, folder / series)
+        for series, count in counts.items()
+    )
+    sizes = " ".join(f"--{series} {count}" for series, count in counts.items())
+    command = f"{parser.prog} --task {args.task} {sizes} --seed {args.seed}"
+    figures = tables.figures(honest, [*flawed, *explained], command)
+    if args.tables == "unseen":
+        _rewrite(args.task, figures)
+    print(figures)
 
 
-def study(papers: int, seed: int, jobs: int, folder: Path) -> list[Record]:
+def study(paper: Callable[[int], Record], count: int, jobs: int, folder: Path) -> list[Record]:
     """Run the papers that the folder has no record of yet."""
     folder.mkdir(parents=True, exist_ok=True)
-    files = [folder / f"{index}.json" for index in range(papers)]
+    files = [folder / f"{index}.json" for index in range(count)]
     missing = [index for index, file in enumerate(files) if not file.exists()]
     parallel = Parallel(jobs, return_as="generator_unordered", batch_size=1)
-    for done, record in enumerate(parallel(delayed(trial)(seed, i) for i in missing), 1):
-        files[record.index].write_text(record.model_dump_json(), "utf-8")
+    for done, record in enumerate(parallel(delayed(paper)(index) for index in missing), 1):
+        partly = folder / "record.part"
+        partly.write_text(record.model_dump_json(), "utf-8")
+        partly.replace(files[record.index])
         if done % 20 == 0:
             print(f"{done} of {len(missing)} papers, kept in {folder}", file=sys.stderr)
     return [Record.model_validate_json(file.read_bytes()) for file in files]
+
+
+def _rewrite(task: str, figures: str) -> None:
+    start, end = f"<!-- {task} figures -->", f"<!-- end of {task} figures -->"
+    before, rest = _PAGE.read_text("utf-8").split(start)
+    _PAGE.write_text(f"{before}{start}\n\n{figures}\n\n{end}{rest.split(end)[1]}", "utf-8")
 
 
 def _code_hash() -> str:

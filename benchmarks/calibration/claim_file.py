@@ -4,69 +4,65 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from ruamel.yaml import YAML
 
-from benchmarks.calibration.authors import INNER_FOLDS, Design, Method
-from benchmarks.calibration.cohorts import Array
+from benchmarks.calibration.authors import Array, Design
 from benchmarks.calibration.papers import Paper
+from benchmarks.calibration.real_tables import TARGET
+
+REPEATS = 3
+"""Of the audit's cross-validation. Its default of 10 would allow a third as many papers."""
 
 
 def write(paper: Paper, scores: Mapping[str, Array], folder: Path) -> Path:
     """The claim file and its data. It says what an honest paper would, whatever was run."""
-    cohort, design = paper.headline.cohort, paper.headline.design
-    rows = np.arange(len(cohort.y))
-    if design.split == "external":
-        cohort.take(rows[design.train_rows :]).write(folder / "external.csv")
-        rows = rows[: design.train_rows]
-    cohort.take(rows).write(folder / "data.csv")
-    data: dict[str, Any] = {"file": "data.csv", "target": "outcome"}
-    data |= {"positive": 1} if cohort.binary else {}
-    data |= {"groups": "patient"} if cohort.has_ids else {}
+    frame = paper.frame
+    if "groups" in paper.data:
+        frame = frame.assign(**{paper.data["groups"]: paper.subject})
+    frame.to_csv(folder / "data.csv", index=False)
+    methods = {name: [_step(step) for step in m.printed] for name, m in paper.models.items()}
     file = {
         "format": 1,
         "id": "simulated",
         "paper": {"title": "A simulated paper"},
-        "data": data,
-        "protocol": _protocol(design),
-        "methods": {name: _method(e.method) for name, e in paper.experiments.items()},
+        "data": {"file": "data.csv", "target": TARGET, **paper.data},
+        "protocol": _protocol(paper.design),
+        "rerun": {"repeats": REPEATS},
+        "methods": {name: {"steps": steps} for name, steps in methods.items()},
         "claims": _claims(paper, scores),
     }
     YAML().dump(file, folder / "paper.yaml")
     return folder / "paper.yaml"
 
 
+def best_first(scores: Mapping[str, Array]) -> list[str]:
+    return sorted(scores, key=lambda name: -scores[name][0])
+
+
 def _protocol(design: Design) -> dict[str, Any]:
-    stated: dict[str, dict[str, Any]] = {
-        "holdout": {"test_share": f"{design.test_share:.0%}"},
-        "kfold": {"folds": design.folds},
-        "fixed": {"train_rows": design.train_rows},
-        "external": {"test_data": {"file": "external.csv"}},
-    }
-    repeats = {"repeats": design.repeats} if design.repeats > 1 else {}
-    return {"split": design.split, **stated.get(design.split, {}), **repeats}
+    if design.split == "kfold":
+        return {"split": "kfold", "folds": design.folds}
+    return {"split": "holdout", "test_share": f"{design.test_share:.0%}"}
 
 
-def _method(method: Method) -> dict[str, Any]:
-    def changed(step: Any) -> dict[str, Any]:
-        defaults = type(step)().get_params()
-        return {key: value for key, value in step.get_params().items() if value != defaults[key]}
-
-    steps = [{type(step).__name__: changed(step)} for step in method.steps]
-    space = {f"{type(method.steps[-1]).__name__}.{k}": v for k, v in method.grid.items()}
-    tune = {"tune": {"by": "grid", "folds": INNER_FOLDS, "space": space}} if space else {}
-    return {"steps": steps, **tune}
+def _step(step: Any) -> dict[str, Any]:
+    defaults = type(step)().get_params()
+    changed = {k: v for k, v in step.get_params().items() if repr(v) != repr(defaults[k])}
+    return {type(step).__name__: changed}
 
 
 def _claims(paper: Paper, scores: Mapping[str, Array]) -> list[dict[str, Any]]:
-    """One for each method. With several, they form a table, and its winner is claimed too."""
-    metrics = list(paper.headline.scorers)
+    """One for each row of the table. The winner is the headline, and is said to beat the rest."""
+    best, *rest = best_first(scores)
     claims: list[dict[str, Any]] = []
-    for name, values in scores.items():
-        printed = {m: format(v, paper.number_format) for m, v in zip(metrics, values, strict=True)}
-        claims.append({"id": name, "method": name, "scores": printed})
-    if len(claims) == 1:
-        return claims
-    best, *rest = sorted(scores, key=lambda name: -scores[name][0])
-    ranking = {"id": "winner", "ranking": {"best": best, "over": rest, "metric": metrics[0]}}
-    return [*({**claim, "test_set": "table"} for claim in claims), ranking]
+    for name in best, *rest:
+        printed = [format(value, paper.number_format) for value in scores[name]]
+        claims.append(
+            {
+                "id": "headline" if name == best else name,
+                "method": name,
+                "scores": dict(zip(paper.scorers, printed, strict=True)),
+            }
+        )
+    ranking = {"best": best, "over": rest, "metric": next(iter(paper.scorers))}
+    return [*claims, {"id": "winner", "ranking": ranking}]

@@ -1,183 +1,112 @@
-"""Draw a paper: its data, design, methods and metrics, and for one paper in four a mistake."""
+"""A simulated paper, and what a kind of task must supply to have such papers."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
-from typing import TypeVar
+from functools import cached_property
+from typing import Any, TypeVar
 
 import numpy as np
-from imblearn.over_sampling import SMOTE, RandomOverSampler
-from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
-from sklearn.ensemble import RandomForestClassifier
-from sklearn.feature_selection import SelectKBest
-from sklearn.linear_model import LogisticRegression
-from sklearn.naive_bayes import GaussianNB
-from sklearn.neighbors import KNeighborsClassifier
-from sklearn.preprocessing import StandardScaler
-from sklearn.svm import SVC
-from sklearn.tree import DecisionTreeClassifier
+import pandas as pd
 
-from benchmarks.calibration import mistakes
-from benchmarks.calibration.authors import SCORERS, Design, Experiment, Method
-from benchmarks.calibration.cohorts import SCENARIOS, Cohort, Population, Rng
+from benchmarks.calibration.authors import Array, Design, Experiment, Rng, Rows, Scorer, Split
+from benchmarks.calibration.real_tables import TARGET, RealTable
 
 T = TypeVar("T")
 
-_KNN, _TREE = (StandardScaler(), KNeighborsClassifier()), (DecisionTreeClassifier(),)
-_LOGISTIC, _SVM = (StandardScaler(), LogisticRegression()), (StandardScaler(), SVC())
-METHODS = {
-    "bayes": Method((GaussianNB(),)),
-    "logistic": Method(_LOGISTIC),
-    "knn": Method(_KNN),
-    "tree": Method(_TREE),
-    "svm": Method(_SVM),
-    "forest": Method((RandomForestClassifier(15),)),
-    "tuned-logistic": Method(_LOGISTIC, {"C": [0.01, 1.0]}),
-    "tuned-knn": Method(_KNN, {"n_neighbors": [1, 5, 15]}),
-    "tuned-tree": Method(_TREE, {"max_depth": [2, 4, 8]}),
-    "tuned-svm": Method(_SVM, {"C": [0.3, 3.0]}),
-}
 
-# Weights. Whatever is slow is rare.
-_LEARNERS = {"bayes": 14, "logistic": 10, "knn": 10, "tree": 14, "svm": 5, "forest": 5}
-_TUNED = {"tuned-logistic": 1, "tuned-knn": 1, "tuned-tree": 1, "tuned-svm": 1}
-_FAST = {"bayes": 1, "tree": 1}
-_MEMORISING = {"knn": 2, "tree": 4, "forest": 1}
-_RANDOM_SPLITS = {"holdout": 8, "unstated": 2, "kfold": 6}
-_SPLITS = {**_RANDOM_SPLITS, "fixed": 2, "external": 2, "leave_one_out": 4}
-_HONEST = dict.fromkeys(SCENARIOS, 1) | {
-    "balanced": 4, "rare class": 4, "near-perfect": 3, "repeat visits": 3,
-    "binary features": 3, "multiclass": 3, "Cleveland": 2, "Statlog": 2,
-}  # fmt: skip
-_PLAIN = {"balanced": 3, "Cleveland": 1, "Statlog": 1}
-_LEAVE_ONE_OUT_ROWS = 200
-_WRONG_F1: list[dict[str, object]] = [{"pos_label": 0}, {"average": "weighted"}]
+@dataclass(frozen=True)
+class Model:
+    printed: tuple[Any, ...]
+    """The steps as the paper describes them."""
+    used: tuple[Any, ...]
+    """The steps that its authors ran."""
+
+    def after(self, step: Any) -> "Model":
+        return Model((step, *self.printed), (step, *self.used))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Paper:
+    table: str
+    frame: pd.DataFrame
+    """The paper's rows, with the target last."""
+    held_back: pd.DataFrame
+    """Further rows of the same table, which neither the authors nor the audit see."""
+    data: Mapping[str, Any]
+    """What the claim file says under `data`, beside the file and the target."""
+    design: Design
+    models: Mapping[str, Model]
+    scorers: Mapping[str, Scorer]
+    """By the audit's name. The first picks the winner, and more is better."""
+    ordinal: bool
+    """The authors turn text into codes instead of one-hot columns, and don't say so."""
+    number_format: str
+    subject: Array | None = None
+    """Rows with the same value are copies or repeated measurements."""
+
+    @cached_property
+    def rows(self) -> Rows:
+        return replace(encoded(self.frame, self.ordinal), subject=self.subject)
+
+    def experiment(self, name: str) -> Experiment:
+        return Experiment(self.rows, self.design, self.models[name].used, self.scorers)
+
+    def after(self, step: Any) -> "Paper":
+        """With a further step, which the paper states, before every model."""
+        return replace(self, models={name: m.after(step) for name, m in self.models.items()})
+
+    def true_scores(self, name: str, seed: int) -> Array:
+        """Of the model as described, fitted on all of the paper's rows, on the held-back ones."""
+        both = encoded(pd.concat([self.frame, self.held_back]), ordinal=False)
+        own = np.arange(len(both.y)) < len(self.frame)
+        described = replace(self.experiment(name), steps=self.models[name].printed)
+        return described.once(both.take(own), both.take(~own), seed)
+
+
+def as_it_is(paper: Paper, rng: Rng) -> Paper | None:
+    return paper
 
 
 @dataclass(frozen=True)
-class Habitat:
-    """Where a kind of paper is found."""
-
-    scenarios: Mapping[str, int]
-    learners: Mapping[str, int]
-    splits: Mapping[str, int]
-
-
-_FEW_LEAVE_ONE_OUT = _SPLITS | {"leave_one_out": 1}
-_HABITATS = {
-    None: Habitat(_HONEST, _LEARNERS | _TUNED, _SPLITS),
-    "duplicates": Habitat(
-        {"copied rows": 3, "Kaggle heart, with copies": 1}, _MEMORISING, _RANDOM_SPLITS
-    ),
-    "group_overlap": Habitat({"repeat visits": 1}, _MEMORISING, _RANDOM_SPLITS),
-    "resample_before_split": Habitat({"rare class": 1}, _MEMORISING, _RANDOM_SPLITS),
-    "preprocess_on_all": Habitat(_PLAIN, {"knn": 1, "svm": 1}, _RANDOM_SPLITS),
-    "select_on_all": Habitat({"many features": 1}, {"bayes": 1}, _FEW_LEAVE_ONE_OUT),
-    "features_fitted_on_all": Habitat({"many features": 1}, _FAST, _RANDOM_SPLITS),
-    "tune_on_test": Habitat(_PLAIN, {"tuned-tree": 1}, {"holdout": 3, "kfold": 1, "fixed": 1}),
-    "score_on_train": Habitat(
-        _PLAIN | {"multiclass": 2}, _MEMORISING, _SPLITS | {"leave_one_out": 0}
-    ),
-    "best_of_seeds": Habitat(_PLAIN, _FAST, {"holdout": 1}),
-    "metric_mixup": Habitat({"rare class": 1}, _FAST, _FEW_LEAVE_ONE_OUT),
-}
-FLAWS = tuple(code for code in _HABITATS if code)
+class Mistake:
+    run: Callable[[Experiment, int], Array]
+    """Takes the place of `Experiment.run`."""
+    setting: Callable[[Paper, Rng], Paper | None] = as_it_is
+    """The paper, with what the mistake needs. None if it can't be made there."""
 
 
-@dataclass(frozen=True, eq=False)
-class Paper:
-    scenario: str
-    population: Population | None
-    """None for real data, whose true scores nobody knows."""
-    experiments: Mapping[str, Experiment]
-    """By method. They share the cohort, the design and the metrics."""
-    number_format: str
-    flaw: str | None
-    run: mistakes.Mistake
-
-    @property
-    def headline(self) -> Experiment:
-        return next(iter(self.experiments.values()))
+@dataclass(frozen=True)
+class Task:
+    name: str
+    tables: Mapping[str, Sequence[RealTable]]
+    """The `tuning` and the `unseen` ones."""
+    draw: Callable[[Rng, RealTable, Split], Paper | None]
+    """None if the rows that it drew are not fit for a paper."""
+    mistakes: Mapping[str, Mistake]
+    """By the audit's flaw code."""
 
 
-def flaw_of(index: int) -> str | None:
-    """In turn, so that any run of 40 papers holds every flaw."""
-    return FLAWS[index // 4 % len(FLAWS)] if index % 4 == 3 else None
+def encoded(frame: pd.DataFrame, ordinal: bool) -> Rows:
+    features = frame.drop(columns=TARGET)
+    if ordinal:
+        for name in features.select_dtypes(exclude="number"):
+            features[name] = pd.factorize(features[name], sort=True)[0]
+    return Rows(pd.get_dummies(features).to_numpy(float), frame[TARGET].to_numpy())
 
 
-def draw_paper(rng: Rng, flaw: str | None) -> Paper:
-    habitat = _HABITATS[flaw]
-    scenario = _weighted(rng, habitat.scenarios)
-    cohort, population = SCENARIOS[scenario].draw(rng)
-    design = _design(rng, cohort, habitat.splits)
-    slow = design.split == "leave_one_out" or scenario == "large"
-    learners = {"bayes": 2, "tree": 1, "logistic": 1} if slow and not flaw else habitat.learners
-    names = [_weighted(rng, learners)]
-    if not (flaw or slow) and rng.random() < 0.1:
-        names = list(dict.fromkeys([*names, "bayes", "tree", "logistic", "knn"]))
-    if not flaw and design.split in ("holdout", "kfold") and rng.random() < 0.2:
-        design = replace(design, repeats=3 if design.split == "kfold" else 10)
-    scorers = {name: SCORERS[name] for name in _metrics(rng, cohort, flaw)}
-    first, run = _plant(rng, flaw, scenario)
-    methods = {n: replace(METHODS[n], steps=(*first, *METHODS[n].steps)) for n in names}
-    experiments = {n: Experiment(cohort, design, m, scorers) for n, m in methods.items()}
-    number_format = _pick(rng, [".2f", ".3f", ".1%", ".2%"])
-    return Paper(scenario, population, experiments, number_format, flaw, run)
+def pick(rng: Rng, options: Sequence[T]) -> T:
+    return options[rng.integers(len(options))]
 
 
-def _design(rng: Rng, cohort: Cohort, weights: Mapping[str, int]) -> Design:
-    rows = len(cohort.y)
-    too_slow = {"leave_one_out": 0} if rows > _LEAVE_ONE_OUT_ROWS else {}
-    split = _weighted(rng, {**weights, **too_slow})
-    design = Design(split, stratified=rng.random() < 0.6)
-    if design.given:
-        cut = round(rows * _pick(rng, [0.5, 0.7]))
-        return replace(design, train_rows=int(np.argmax(cohort.patient == cohort.patient[cut])))
-    if split == "kfold":
-        return replace(design, folds=_pick(rng, [5, 5, 10]), pooled=rng.random() < 0.4)
-    if split == "holdout":
-        return replace(design, test_share=_pick(rng, [0.1, 0.2, 0.25, 0.3, 0.3, 0.5]))
-    return design
+def log_uniform(rng: Rng, low: float, high: float) -> float:
+    return float(np.exp(rng.uniform(np.log(low), np.log(high))))
 
 
-def _metrics(rng: Rng, cohort: Cohort, flaw: str | None) -> list[str]:
-    """One to three. A flaw's inflation is that of the first."""
-    names = ["accuracy", "kappa", *(["f1", "auroc"] if cohort.binary else ["f1_macro"])]
-    first = {"metric_mixup": ["f1"], "tune_on_test": ["accuracy"]}.get(flaw or "", [])
-    drawn = dict.fromkeys([*first, *map(str, rng.permutation(names))])
-    return list(drawn)[: rng.integers(1, 4)]
-
-
-def _plant(rng: Rng, flaw: str | None, scenario: str) -> tuple[list[object], mistakes.Mistake]:
-    """The steps that the paper declares before its learner, and what its authors run."""
-    sampler = _pick(rng, [RandomOverSampler(), SMOTE(k_neighbors=2)])
-    declared = [sampler] if scenario == "rare class" and rng.random() < 0.4 else []
-    match flaw:
-        case None:
-            return [SelectKBest()] if scenario == "many features" else [*declared], Experiment.run
-        case "duplicates" | "group_overlap":
-            return [], mistakes.split_by_row
-        case "resample_before_split":
-            return declared, partial(mistakes.resample_first, sampler)
-        case "preprocess_on_all":
-            return [], mistakes.fit_first_step_on_all
-        case "select_on_all":
-            return [SelectKBest(k=20)], mistakes.fit_first_step_on_all
-        case "features_fitted_on_all":
-            return [LinearDiscriminantAnalysis()], mistakes.fit_first_step_on_all
-        case "tune_on_test":
-            return [], mistakes.tune_on_test
-        case "score_on_train":
-            return [], mistakes.score_on_train
-        case "best_of_seeds":
-            return [], mistakes.best_of_ten_seeds
-        case _:
-            return [], partial(mistakes.mix_up_f1, _pick(rng, _WRONG_F1))
-
-
-def _pick(rng: Rng, options: Sequence[T]) -> T:
-    return options[int(rng.integers(len(options)))]
-
-
-def _weighted(rng: Rng, weights: Mapping[str, int]) -> str:
-    return _pick(rng, [name for name, weight in weights.items() for _ in range(weight)])
+def draw_design(rng: Rng, split: Split, stratified: bool) -> Design:
+    return Design(
+        split,
+        test_share=pick(rng, (0.1, 0.2, 0.2, 0.25, 0.3, 0.3)),
+        folds=pick(rng, (5, 10)),
+        stratified=stratified,
+        pooled=rng.random() < 0.3,
+    )

@@ -1,15 +1,18 @@
-"""The audit's error rates, the naive rules' beside them, and the targets."""
+"""The audit's error rates, counted by paper, and their targets."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
 from audit.stats.intervals import Interval, wilson
-from benchmarks.calibration.trial import Measured, Record
+from benchmarks.calibration.authors import Split
+from benchmarks.calibration.trial import Record
 
 Records: TypeAlias = Sequence[Record]
-IntervalOf: TypeAlias = Callable[[Measured], Interval | None]
+
+LARGE_GAIN = 0.1
+SPLITS: dict[Split, str] = {"holdout": "holdout", "kfold": "cross-validated"}
+_LEAST_POWER = {"holdout": 0.6, "kfold": 0.9}
 
 
 @dataclass(frozen=True)
@@ -40,79 +43,6 @@ class Rate:
         return f"{self.value:.1%} ({100 * low:.1f}–{100 * high:.1f}) of {self.papers:,}"
 
 
-def by(field: str, records: Records) -> dict[str, list[Record]]:
-    groups = defaultdict(list)
-    for record in records:
-        groups[getattr(record, field)].append(record)
-    return dict(sorted(groups.items(), key=lambda group: group[0].casefold()))
-
-
-def honest(records: Records) -> list[Record]:
-    return [r for r in records if not r.flaw]
-
-
-def flawed(records: Records) -> list[Record]:
-    return [r for r in records if r.flaw]
-
-
-def beyond_chance(records: Records) -> list[Record]:
-    return [r for r in records if r.inflation and sds_past_margin(r) >= 3]
-
-
-def gross(records: Records) -> list[Record]:
-    return [
-        r for r in records if r.inflation and r.inflation.mean >= 0.2 and r.test_patients >= 100
-    ]
-
-
-def sds_past_margin(record: Record) -> float:
-    assert record.inflation
-    return (record.inflation.mean - 0.02) / record.inflation.chance_sd
-
-
-def flagged(records: Records) -> Rate:
-    return Rate.of(r.flagged for r in records)
-
-
-def explained(records: Records) -> Rate:
-    return Rate.of(r.flaw in r.reaching for r in flawed(records) if r.flagged)
-
-
-def audited(score: Measured) -> Interval | None:
-    return score.interval
-
-
-def across_seeds(score: Measured) -> Interval | None:
-    return score.across_seeds
-
-
-def _known(records: Records, interval_of: IntervalOf) -> list[list[tuple[float, Interval]]]:
-    """Each paper's true scores with their intervals."""
-    papers = (
-        [(s.truth, i) for s in r.scores if s.truth is not None and (i := interval_of(s))]
-        for r in records
-    )
-    return list(filter(None, papers))
-
-
-def coverage(records: Records, interval_of: IntervalOf = audited) -> Rate:
-    return Rate.of(
-        sum(low <= truth <= high for truth, (low, high) in paper) / len(paper)
-        for paper in _known(records, interval_of)
-    )
-
-
-def mean_width(records: Records, interval_of: IntervalOf = audited) -> float:
-    papers = _known(records, interval_of)
-    return Rate.of(high - low for paper in papers for _, (low, high) in paper).value
-
-
-def above(records: Records, interval_of: IntervalOf) -> Rate:
-    """The naive rule: flag a paper whose first claim has a score above its interval."""
-    papers = ([s.printed > i[1] for s in r.scores if (i := interval_of(s))] for r in records)
-    return Rate.of(any(paper) for paper in papers if paper)
-
-
 @dataclass(frozen=True)
 class Target:
     name: str
@@ -121,46 +51,55 @@ class Target:
     met: bool
 
 
-def targets(records: Records) -> list[Target]:
-    """'Clearly' means that a rate's whole interval is on the wrong side."""
-    sound = honest(records)
-    accused, covered, named = flagged(sound), coverage(sound), explained(records)
-    worst_design = max(flagged(group).interval[0] for group in by("split", sound).values())
-    worst_scenario = min(coverage(group).interval[1] for group in by("scenario", sound).values())
-    impossible = Rate.of(r.inconsistent for r in sound)
-    clear, large = flagged(beyond_chance(records)), flagged(gross(records))
-    failed = Rate.of(r.failure is not None for r in records)
-    return [
-        Target(
-            "Honest papers with any `not_reproduced`",
-            "at most 2%; no design clearly above 5%",
-            accused,
-            accused.value <= 0.02 and worst_design <= 0.05,
-        ),
-        Target("Honest papers called `inconsistent`", "0", impossible, not impossible.hits),
-        Target(
-            "95% intervals that cover the true score",
-            "at least 94%; no scenario clearly under 90%",
-            covered,
-            covered.value >= 0.94 and worst_scenario >= 0.9,
-        ),
-        Target(
-            "Flagged, where the flaw adds the margin plus three SDs",
-            "at least 98%",
-            clear,
-            clear.value >= 0.98,
-        ),
-        Target(
-            "Flagged, where it adds 20 points and 100 patients are tested",
-            "at least 95%",
-            large,
-            large.value >= 0.95,
-        ),
-        Target(
-            "Flagged papers whose planted flaw is among those that reach",
-            "at least 90%",
-            named,
-            named.value >= 0.9,
-        ),
-        Target("Papers refused, or with an `error` verdict", "0", failed, not failed.hits),
-    ]
+def on(split: Split, records: Records) -> list[Record]:
+    return [r for r in records if r.split == split]
+
+
+def gaining(low: float, high: float, flawed: Records) -> list[Record]:
+    """By what the flaw adds to the headline's first score."""
+    return [r for r in flawed if low <= r.gains[0] < high]
+
+
+def with_verdict(verdict: str, records: Records) -> Rate:
+    return Rate.of(verdict in r.audited.verdicts for r in records)
+
+
+def flagged(records: Records) -> Rate:
+    return Rate.of(r.flagged for r in records)
+
+
+def flagged_without_variants(records: Records) -> Rate:
+    """A variant is taken only where the claim would otherwise be accused."""
+    return Rate.of(r.flagged or r.audited.saved_by_a_variant for r in records)
+
+
+def explained(flawed: Records) -> list[Record]:
+    return [r for r in flawed if r.flagged and r.series == "explained"]
+
+
+def named_first(flawed: Records) -> Rate:
+    return Rate.of(r.audited.best_fit[:1] == (r.flaw,) for r in explained(flawed))
+
+
+def coverage(honest: Records) -> Rate:
+    covered = (r.audited.covered for r in honest)
+    return Rate.of(sum(each) / len(each) for each in covered if each)
+
+
+def targets(honest: Records, flawed: Records) -> list[Target]:
+    def at_least(name: str, least: float, rate: Rate) -> Target:
+        return Target(name, f"at least {least:.0%}", rate, rate.value >= least)
+
+    found = []
+    for split, words in SPLITS.items():
+        rate = flagged(on(split, honest))
+        name = f"Honest {words} papers accused"
+        found.append(Target(name, "at most 2%", rate, rate.value <= 0.02))
+    for split, words in SPLITS.items():
+        rate = flagged(gaining(LARGE_GAIN, float("inf"), on(split, flawed)))
+        name = f"{words.capitalize()} papers flagged, where a flaw adds 10 points or more"
+        found.append(at_least(name, _LEAST_POWER[split], rate))
+    name = "Flagged papers whose planted flaw is named first"
+    found.append(at_least(name, 0.85, named_first(flawed)))
+    rate, name = coverage(honest), "95% intervals that cover the true score"
+    return [*found, Target(name, "93% to 98%", rate, 0.93 <= rate.value <= 0.98)]

@@ -2,156 +2,175 @@
 
 import time
 import warnings
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Literal, TypeAlias, get_args
 
 import numpy as np
 from pydantic import BaseModel
-from scipy import stats
 from sklearn import config_context
 from threadpoolctl import threadpool_limits
 
 import audit
 from audit.errors import InputError
-from audit.model.result import Interval, PaperResult
+from audit.model.result import ClaimResult, PaperResult
 from benchmarks.calibration import claim_file
-from benchmarks.calibration.authors import Design, Experiment
-from benchmarks.calibration.cohorts import Array, Rng
-from benchmarks.calibration.papers import Paper, draw_paper, flaw_of
+from benchmarks.calibration.authors import Array, Experiment, Rng, Split
+from benchmarks.calibration.papers import Mistake, Paper, Task, pick
 
-FRESH_ROWS = 20_000
-_SEEDS = 10
-_HONEST_RUNS = {"holdout": 40, "unstated": 40, "kfold": 12, "fixed": 8, "external": 8}
+Series: TypeAlias = Literal["honest", "flawed", "explained"]
+"""The last are flawed too. Only they get explanations, which cost most and change no verdict."""
 
-
-class Measured(BaseModel, frozen=True):
-    """One score of the paper's first claim."""
-
-    metric: str
-    printed: float
-    truth: float | None
-    interval: Interval | None
-    """The audit's."""
-    across_seeds: Interval | None
-    """The naive one."""
+_SPLITS: tuple[Split, ...] = ("holdout", "kfold")
+_FURTHER_RUNS = {"holdout": 8, "kfold": 1}
+_LEAST_HELD_BACK = 1000
+_HONEST = Mistake(Experiment.run)
 
 
-class Inflation(BaseModel, frozen=True):
-    """Of the first score, from further runs by the authors."""
-
-    mean: float
-    chance_sd: float
+class Audited(BaseModel, frozen=True):
+    verdicts: tuple[str, ...] = ()
+    """Of each claim that was judged: the headline first, and the ranking last."""
+    accusations: tuple[str, ...] = ()
+    """Each accused claim, with the reason."""
+    saved_by_a_variant: bool = False
+    inconsistent: bool = False
+    best_fit: tuple[str, ...] = ()
+    covered: tuple[bool, ...] = ()
+    """For each score of each model, whether its interval holds the true score."""
+    widths: tuple[float, ...] = ()
+    """Of those intervals."""
+    failure: str | None = None
+    """Why the audit refused the file or could not finish."""
 
 
 class Record(BaseModel, frozen=True):
+    series: Series
     index: int
-    scenario: str
-    split: str
-    learner: str
-    rows: int
-    test_patients: int
+    table: str
+    split: Split
     flaw: str | None
-    inflation: Inflation | None
-    verdicts: tuple[str, ...] = ()
-    inconsistent: bool = False
-    reaching: tuple[str, ...] = ()
-    scores: tuple[Measured, ...] = ()
-    failure: str | None = None
-    """Why the audit refused the file or could not finish."""
-    seconds: float = 0.0
+    gains: tuple[float, ...]
+    """What the flaw adds to each of the headline's scores, in further runs by the authors."""
+    audited: Audited
+    seconds: float
 
     @property
     def flagged(self) -> bool:
-        return "not_reproduced" in self.verdicts
+        return "not_reproduced" in self.audited.verdicts
 
 
-def trial(seed: int, index: int) -> Record:
-    start, rng = time.process_time(), np.random.default_rng([seed, index])
-    # Scikit-learn's checks of its input take a good part of the time, and change no answer.
-    with threadpool_limits(1), config_context(assume_finite=True, skip_parameter_validation=True):
-        with warnings.catch_warnings(action="ignore"):
-            paper, scores = publish(rng, flaw_of(index))
-            record = _authors_side(rng, index, paper, scores)
+@dataclass(frozen=True, eq=False)
+class Published:
+    paper: Paper
+    scores: Mapping[str, Array]
+    """By model."""
+    flaw: str | None = None
+    gains: tuple[float, ...] = ()
+
+
+def trial(task: Task, tables: str, seed: int, series: Series, index: int) -> Record:
+    """Holdouts and cross-validations take turns, and so do the mistakes."""
+    start = time.process_time()
+    rng = np.random.default_rng([seed, get_args(Series).index(series), index])
+    turn, split = divmod(index, len(_SPLITS))
+    flaw = None if series == "honest" else list(task.mistakes)[turn % len(task.mistakes)]
+    with _quickly():
+        published = publish(rng, task, tables, _SPLITS[split], flaw)
         try:
-            record = _with_audit(record, check(paper, scores))
+            audited = _audited(published, check(published, explain=series == "explained"))
         except InputError as error:
-            record = record.model_copy(update={"failure": str(error)})
-    return record.model_copy(update={"seconds": time.process_time() - start})
-
-
-def publish(rng: Rng, flaw: str | None) -> tuple[Paper, dict[str, Array]]:
-    """A paper and each method's scores. One whose scores are undefined is never published."""
-    while True:
-        paper, seed = draw_paper(rng, flaw), _seeds(rng, 1)[0]
-        scores = {name: paper.run(e, seed) for name, e in paper.experiments.items()}
-        if np.isfinite(list(scores.values())).all():
-            return paper, scores
-
-
-def check(paper: Paper, scores: dict[str, Array]) -> PaperResult:
-    options = audit.Options(jobs=1, cache=False, explain=paper.flaw is not None)
-    with TemporaryDirectory() as folder:
-        return audit.check(claim_file.write(paper, scores, Path(folder)), options)
-
-
-def _seeds(rng: Rng, count: int) -> list[int]:
-    return [int(seed) for seed in rng.integers(2**31, size=count)]
-
-
-def _authors_side(rng: Rng, index: int, paper: Paper, scores: dict[str, Array]) -> Record:
-    e, (learner, printed) = paper.headline, next(iter(scores.items()))
-    truth = [None] * len(printed)
-    naive: Sequence[Interval | None] = truth
-    if paper.population and not paper.flaw:
-        truth = e.true_scores(paper.population.sample(rng, FRESH_ROWS), *_seeds(rng, 1)).tolist()
-    # The naive interval costs 50 fits, so one honest paper in six is asked for it.
-    if index % 8 == 0 and not e.design.given:
-        naive = _across_seeds(rng, e)
+            audited = Audited(failure=str(error))
     return Record(
+        series=series,
         index=index,
-        scenario=paper.scenario,
-        split=e.design.split,
-        learner=learner,
-        rows=len(e.cohort.y),
-        test_patients=e.design.test_patients(e.cohort),
-        flaw=paper.flaw,
-        inflation=_inflation(rng, paper) if paper.flaw else None,
-        scores=tuple(
-            Measured(metric=metric, printed=value, truth=true, interval=None, across_seeds=seeds)
-            for metric, value, true, seeds in zip(e.scorers, printed, truth, naive, strict=True)
-        ),
+        table=published.paper.table,
+        split=_SPLITS[split],
+        flaw=flaw,
+        gains=published.gains,
+        audited=audited,
+        seconds=time.process_time() - start,
     )
 
 
-def _across_seeds(rng: Rng, e: Experiment) -> list[Interval]:
-    """Student's interval for the mean of ten 5-fold cross-validations."""
-    runs = np.array([replace(e, design=Design("kfold")).run(s) for s in _seeds(rng, _SEEDS)])
-    half = stats.t.isf(0.025, _SEEDS - 1) * stats.sem(runs)
-    return [(mean - h, mean + h) for mean, h in zip(runs.mean(axis=0), half, strict=True)]
+@contextmanager
+def _quickly() -> Iterator[None]:
+    """scikit-learn's checks of its settings take a good part of the time, and change no answer."""
+    with (
+        threadpool_limits(1),
+        config_context(skip_parameter_validation=True),
+        warnings.catch_warnings(action="ignore"),
+    ):
+        yield
 
 
-def _inflation(rng: Rng, paper: Paper) -> Inflation:
-    e = paper.headline
-    seeds = _seeds(rng, _HONEST_RUNS.get(e.design.split, 2))
-    honest = np.array([e.run(seed)[0] for seed in seeds])
-    flawed = np.array([paper.run(e, seed)[0] for seed in seeds[::4]])
-    # Runs of a fixed split may all agree, yet no score is finer than one patient.
-    sd = max(np.nanstd(honest, ddof=1), 1 / e.design.test_patients(e.cohort))
-    return Inflation(mean=np.nanmean(flawed) - np.nanmean(honest), chance_sd=sd)
+def publish(rng: Rng, task: Task, tables: str, split: Split, flaw: str | None) -> Published:
+    """Draw papers until the mistake can be made in one."""
+    mistake = task.mistakes[flaw] if flaw else _HONEST
+    while True:
+        paper = task.draw(rng, pick(rng, task.tables[tables]), split)
+        paper = paper and mistake.setting(paper, rng)
+        if paper and (scores := _table(paper, mistake, _seed(rng))):
+            headline = paper.experiment(claim_file.best_first(scores)[0])
+            gains = _gains(rng, headline, mistake) if flaw else ()
+            return Published(paper, scores, flaw, gains)
 
 
-def _with_audit(record: Record, result: PaperResult) -> Record:
-    first = result.claims[0]
-    intervals = {score.metric: score.interval for score in first.scores}
-    scores = (s.model_copy(update={"interval": intervals[s.metric]}) for s in record.scores)
-    return record.model_copy(
-        update={
-            "verdicts": tuple(claim.verdict for claim in result.claims),
-            "inconsistent": any(claim.arithmetic == "inconsistent" for claim in result.claims),
-            "reaching": tuple(found.flaw for found in first.explanations if found.reaches),
-            "scores": tuple(scores),
-            "failure": next((c.reason for c in result.claims if c.verdict == "error"), None),
-        }
+def _seed(rng: Rng) -> int:
+    return int(rng.integers(2**30))
+
+
+def _table(paper: Paper, mistake: Mistake, seed: int) -> dict[str, Array] | None:
+    """None if a score is undefined: such a paper is never published."""
+    scores = {name: mistake.run(paper.experiment(name), seed) for name in paper.models}
+    return scores if np.isfinite(list(scores.values())).all() else None
+
+
+def _gains(rng: Rng, e: Experiment, mistake: Mistake) -> tuple[float, ...]:
+    seeds = [_seed(rng) for _ in range(_FURTHER_RUNS[e.design.split])]
+    gains = np.nanmean([mistake.run(e, seed) - e.run(seed) for seed in seeds], axis=0)
+    return tuple(np.nan_to_num(gains).tolist())
+
+
+def check(published: Published, explain: bool) -> PaperResult:
+    """No claim changes another's verdict, so an accused headline settles a flawed paper."""
+    options = audit.Options(jobs=1, cache=False, explain=False)
+    with TemporaryDirectory() as folder:
+        path = claim_file.write(published.paper, published.scores, Path(folder))
+        if not published.flaw:
+            return audit.check(path, options)
+        (result,) = audit.run(path, options=options, claims=["headline"]).papers
+        if not _accused(result):
+            result = audit.check(path, options)
+        if explain and _accused(result):
+            result = audit.check(path, replace(options, explain=True))
+    return result
+
+
+def _accused(result: PaperResult) -> list[ClaimResult]:
+    return [claim for claim in result.claims if claim.verdict == "not_reproduced"]
+
+
+def _audited(published: Published, result: PaperResult) -> Audited:
+    paper, claims = published.paper, result.claims
+    covered, widths = [], []
+    if not published.flaw and len(paper.held_back) >= _LEAST_HELD_BACK:
+        for claim in (claim for claim in claims if claim.method and claim.as_stated):
+            truths = paper.true_scores(str(claim.method), seed=0)
+            for score, truth in zip(claim.as_stated, truths, strict=True):
+                if score.interval:
+                    low, high = score.interval
+                    covered.append(bool(low <= truth <= high))
+                    widths.append(high - low)
+    return Audited(
+        verdicts=tuple(str(claim.verdict) for claim in claims),
+        accusations=tuple(f"{claim.statement}. {claim.reason}" for claim in _accused(result)),
+        saved_by_a_variant=any(claim.variant for claim in claims),
+        inconsistent=any(claim.arithmetic == "inconsistent" for claim in claims),
+        best_fit=tuple(result.best_fit),
+        covered=tuple(covered),
+        widths=tuple(widths),
+        failure=next((claim.reason for claim in claims if claim.verdict == "error"), None),
     )
