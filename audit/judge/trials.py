@@ -42,7 +42,7 @@ class Tried:
     as_stated: Trial
     stands: Trial
     variants: tuple[str, ...] = ()
-    """All that were tried."""
+    """Each change that was tried."""
 
 
 def judge_once(case: Case, design: Design, *changes: str) -> Plan[Trial]:
@@ -55,10 +55,10 @@ def best_chance(case: Case) -> Plan[Tried]:
     stated = yield from _as_stated(case)
     if stated.judgement.verdict != "not_reproduced" or case.source.absent:
         return Tried(stated, stated)
-    tried: list[str] = []
+    tried: dict[str, None] = {}
     promising: list[tuple[Trial, _Variant]] = []
     for variant in _variants(case, stated.design):
-        tried += variant.changes
+        tried |= dict.fromkeys(variant.changes)
         look = yield from _escape(variant.briefly())
         if look and look.judgement.verdict != "reproduced":
             promising.append((look, variant))
@@ -111,27 +111,44 @@ class _Variant:
 
 
 def _variants(case: Case, design: Design) -> Iterator[_Variant]:
-    """Each changes one thing, and may also compute a metric in another common way."""
-    case, source = replace(case, any_definition=True), case.source
+    """Each variant of each method, on each way to prepare the data that the file leaves open.
+
+    All of them may compute a metric in another common way.
+    """
+    stated = _Variant(replace(case, any_definition=True), design, ())
     if any(metric.others for metric in KINDS[case.claim.kind].metrics(case.claim, design)):
-        yield _Variant(case, design, ())
+        yield stated
+    of_methods = list(_of_methods(stated))
+    yield from of_methods
+    source = case.source
+    unencoded = source.data.encoding is None and design.own is None
+    if unencoded and (text := text_columns(source.data, design.table)):
+        yield from (_with_codes(variant, text) for variant in (stated, *of_methods))
+    if whole := source.with_incomplete_rows:
+        yield from (_with_imputed_rows(variant, whole) for variant in (stated, *of_methods))
+
+
+def _of_methods(stated: _Variant) -> Iterator[_Variant]:
+    case = stated.case
     for i, recipe in enumerate(case.recipes):
         for words, varied in recipe.variants:
             recipes = (*case.recipes[:i], varied, *case.recipes[i + 1 :])
             whose = f" for {recipe.name}" if len(recipes) > 1 else ""
-            yield _Variant(replace(case, recipes=recipes), design, (words + whose,))
-    unencoded = source.data.encoding is None and design.own is None
-    if unencoded and (text := text_columns(source.data, design.table)):
-        yield _Variant(case, replace(design, ordinal=text), ("text columns as ordinal codes",))
-    if whole := source.with_incomplete_rows:
-        yield _with_imputed_rows(case, whole, design is source.unordered)
+            yield _Variant(replace(case, recipes=recipes), stated.design, (words + whose,))
 
 
-def _with_imputed_rows(case: Case, whole: Source, unordered: bool) -> _Variant:
+def _with_codes(variant: _Variant, text: frozenset[str]) -> _Variant:
+    changes = (*variant.changes, "text columns as ordinal codes")
+    return _Variant(variant.case, replace(variant.design, ordinal=text), changes)
+
+
+def _with_imputed_rows(variant: _Variant, whole: Source) -> _Variant:
+    case = variant.case
     recipes = tuple(r if r.imputes else r.after(_IMPUTER) for r in case.recipes)
+    unordered = variant.design is case.source.unordered
     design = whole.unordered if unordered and whole.unordered else whole.designs[0]
-    words = "the incomplete rows kept, and their gaps filled by the median"
-    return _Variant(replace(case, source=whole, recipes=recipes), design, (words,))
+    changes = (*variant.changes, "the incomplete rows kept, and their gaps filled by the median")
+    return _Variant(replace(case, source=whole, recipes=recipes), design, changes)
 
 
 def _escape(variant: _Variant) -> Plan[Trial | None]:
