@@ -9,11 +9,6 @@ from audit.stats.intervals import Interval, clip, corrected_t, count_interval, u
 from audit.stats.metrics import Metric
 from audit.stats.predictions import Predictions, pool, pool_aligned
 
-COUNT_SHARE = 1.0
-"""What a patient is worth in the count interval of a cross-validation. Out-of-fold errors are
-correlated through the training rows (Bates, Hastie and Tibshirani 2024), but the corrected t
-already allows for that: less only widens the union. See docs/calibration.md."""
-
 
 def mean_of_defined(values: Sequence[float] | Floats) -> float:
     defined = np.asarray(values)[np.isfinite(values)]
@@ -42,7 +37,7 @@ def cross_validation_interval(metric: Metric, repeats: Sequence[Sequence[Predict
     a perfect score. The second holds there, but knows nothing of training.
     """
     estimate = estimate_of(metric, repeats)
-    interval = count_interval(metric, estimate, [pool(folds) for folds in repeats], COUNT_SHARE)
+    interval = count_interval(metric, estimate, [pool(folds) for folds in repeats])
     values = np.array([metric.of(fold) for folds in repeats for fold in folds])
     values = values[np.isfinite(values)]
     if len(values) > 1:

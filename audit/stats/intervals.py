@@ -93,15 +93,10 @@ def _gamma_draws(shape: float, draws: int, patients: int) -> Floats:
     return np.random.default_rng(0).gamma(shape, size=(draws, patients))
 
 
-def count_interval(
-    metric: Metric, estimate: float, repeats: Sequence[Predictions], share: float = 1.0
-) -> Interval:
-    """The uncertainty that comes from having only so many patients.
-
-    `repeats` are answers for the same rows. Each patient counts as `share` of an observation.
-    """
+def count_interval(metric: Metric, estimate: float, repeats: Sequence[Predictions]) -> Interval:
+    """The uncertainty of having only so many patients. `repeats` are answers for the same rows."""
     first, rng = repeats[0], np.random.default_rng(0)
-    worth = share * first.n_patients / len(first.truth)
+    worth = first.n_patients / len(first.truth)
     counts = np.bincount(first.truth, minlength=first.n_classes) * worth
     if metric.needs == "labels":
         matrix = np.mean([repeat.matrix() for repeat in repeats], axis=0)
@@ -114,6 +109,6 @@ def count_interval(
         # A proportion among the positives (Boyd, Eng and Page 2013).
         interval = wilson(estimate * counts[1], counts[1])
     else:
-        values = metric.of_draws(first, bootstrap_weights(first.patient, share))
+        values = metric.of_draws(first, bootstrap_weights(first.patient, 1.0))
         interval = central(values - metric.of(first) + estimate)
     return clip(union(interval, (estimate, estimate)), metric.limits)
