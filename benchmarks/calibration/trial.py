@@ -2,7 +2,7 @@
 
 import time
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -75,10 +75,11 @@ def trial(task: Task, tables: str, seed: int, series: Series, index: int) -> Rec
     """Holdouts and cross-validations take turns, and so do the mistakes."""
     start = time.process_time()
     rng = np.random.default_rng([seed, get_args(Series).index(series), index])
-    turn, split = divmod(index, len(_SPLITS))
-    flaw = None if series == "honest" else list(task.mistakes)[turn % len(task.mistakes)]
+    flaws: Sequence[str | None] = [None] if series == "honest" else list(task.mistakes)
+    lap, turn = divmod(index, len(flaws))
+    flaw, split = flaws[turn], _SPLITS[(lap + turn) % len(_SPLITS)]
     with _quickly():
-        published = publish(rng, task, tables, _SPLITS[split], flaw)
+        published = publish(rng, task, tables, split, flaw)
         try:
             audited = _audited(published, check(published, explain=series == "explained"))
         except InputError as error:
@@ -87,7 +88,7 @@ def trial(task: Task, tables: str, seed: int, series: Series, index: int) -> Rec
         series=series,
         index=index,
         table=published.paper.table,
-        split=_SPLITS[split],
+        split=split,
         flaw=flaw,
         gains=published.gains,
         audited=audited,
