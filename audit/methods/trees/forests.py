@@ -156,9 +156,8 @@ class _Regressor(_Grower, StandInRegressor):
     def _criterion(self, sample: Sample, weights: Floats | None, slots: int) -> "Criterion":
         from audit.methods.trees.squares import Squares
 
-        return Squares.allocate(
-            sample.y, np.ones(len(sample.y)) if weights is None else weights, slots
-        )
+        weights = np.ones(len(sample.y)) if weights is None else weights
+        return Squares.allocate(sample.y, weights, slots)
 
 
 class CompiledTree(_Classifier):

@@ -28,8 +28,8 @@ def _best_split(
         column = columns[pick]
         columns[pick], columns[drawn] = columns[drawn], column
         cut = cuts.cut(criterion, rows, column, limits.min_leaf, work.state)
-        better = cut.purity > best
-        best, best_column = max(best, cut.purity), choose(better, column, best_column)
+        better = cut.purity > best  # never for NaN, which sums that overflowed can give
+        best, best_column = cut.purity if better else best, choose(better, column, best_column)
         low, high = choose(better, cut.low, low), choose(better, cut.high, high)
         varied |= cut.varies
         if best == 0 or (varied and drawn + 1 >= limits.max_features):

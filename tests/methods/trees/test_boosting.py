@@ -85,6 +85,15 @@ def test_stochastic_boosting_agrees_with_scikit_learns_in_mean_and_spread(settin
     assert ours.std(axis=0).mean() == pytest.approx(spread, rel=0.1)
 
 
+@pytest.mark.filterwarnings("ignore:overflow|invalid value")
+@pytest.mark.parametrize("rate", [2.5, 3, 10])
+def test_a_descent_that_diverges_still_grows_whole_trees(rate):
+    model = CompiledBoostingRegressor(n_estimators=1000, learning_rate=rate, max_depth=2)
+    trees = compiled(model, X, X[:, 2] ** 3).model_.trees
+    assert np.diff(trees.roots).max() <= 7
+    assert not np.isnan(trees.gains).any()
+
+
 def test_saturated_probabilities_stay_finite():
     model = compiled(CompiledBoosting(n_estimators=300, learning_rate=5), X, X[:, 2] > 0)
     assert np.isfinite(model.decision_function(X)).all()

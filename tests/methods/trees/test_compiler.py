@@ -23,15 +23,14 @@ print(hashlib.sha256(model.predict_proba(X).tobytes()).hexdigest())
 """
 
 
-def boosted(**environment):
-    command = [sys.executable, "-c", BOOST]
-    return subprocess.check_output(command, env=os.environ | environment, text=True)
-
-
 @pytest.mark.skipif(not get_host_cpu_features().get("avx2"), reason="It runs code for x86.")
-def test_code_for_another_processor_boosts_the_same_trees_bit_for_bit(tmp_path):
+def test_code_for_another_processor_boosts_the_same_trees_bit_for_bit(tmp_path, capsys):
     older = {"NUMBA_CPU_NAME": "x86-64", "NUMBA_CPU_FEATURES": "", "NUMBA_CACHE_DIR": str(tmp_path)}
-    assert boosted(**older) == boosted()
+    other = subprocess.check_output(
+        [sys.executable, "-c", BOOST], env=os.environ | older, text=True
+    )
+    exec(BOOST, {})
+    assert capsys.readouterr().out == other
 
 
 @compiled_methods
