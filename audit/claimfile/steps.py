@@ -6,6 +6,7 @@ from typing import Any
 from audit.claimfile.members import with_nested_names
 from audit.errors import InputError, Problems
 from audit.learners import checks
+from audit.learners.base import CHANGES_ROWS
 from audit.learners.named import Named
 from audit.learners.steps import Step, Steps, read_steps
 from audit.model.base import listed
@@ -51,7 +52,7 @@ def _read(name: str, given: Mapping[str, Any]) -> Steps:
 
 
 def _on_columns(name: str, steps: Steps, columns: Any) -> Step:
-    if Named(steps[-1]).role in ("model", "sampler"):
+    if Named(steps[-1]).role in ("model", *CHANGES_ROWS):
         message = f"{name} acts on whole rows. To give a method fewer columns, use its 'features'."
         raise InputError(message, name, _COLUMNS)
     if not columns:

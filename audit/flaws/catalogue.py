@@ -79,7 +79,8 @@ _FLAWS = (
         "filter_before_split",
         "dropping hard rows before the split",
         "Were outliers or misclassified rows removed, and if so, from the test set too?",
-        tables.filtered,
+        resampling.filtered_before_the_split,
+        of_role="row_filter",
     ),
     Flaw(
         "best_of_seeds",

@@ -14,8 +14,8 @@ from audit.engine.recipe import Recipe
 from audit.flaws.flaw import Twin, Way
 from audit.flaws.leaks import Resample, all_rows
 from audit.flaws.searches import opened
-from audit.flaws.tables import under
-from audit.learners.base import Learners
+from audit.flaws.tables import filtered, under
+from audit.learners.base import Learners, Role
 from audit.learners.named import named
 from audit.learners.steps import read_steps
 from audit.splits import derive_seed
@@ -31,9 +31,7 @@ def before_the_split(twin: Twin) -> Iterator[Way]:
     if design.single_test_set:
         return
     if "sampler" in roles:
-        end = len(roles) - roles[::-1].index("sampler")
-        description = f"applying {recipe.learners[end - 1].name} before the split"
-        yield Way(description, partial(_resampled, recipe, end, ()))
+        yield _own_steps_first(recipe, "sampler")
     elif imbalanced(design.table.y):
         yield Way(f"random {_UNMENTIONED}", _repeated, "random")
         neighbours = int(np.clip(np.bincount(design.table.y).min() - 1, 1, 5))
@@ -43,6 +41,21 @@ def before_the_split(twin: Twin) -> Iterator[Way]:
         first = len(list(takewhile("preprocessor".__eq__, roles))) if has_text else 0
         if first or not has_text:
             yield Way(f"SMOTE {_UNMENTIONED}", partial(_resampled, recipe, first, smote), "SMOTE")
+
+
+def filtered_before_the_split(twin: Twin) -> Iterator[Way]:
+    recipe = opened(twin.recipe)
+    has_a_filter = any(learner.role == "row_filter" for learner in recipe.learners[:-1])
+    if has_a_filter and not twin.design.single_test_set:
+        yield _own_steps_first(recipe, "row_filter")
+    yield from filtered(twin)
+
+
+def _own_steps_first(recipe: Recipe, role: Role) -> Way:
+    """The method up to its last step of this role, on all rows."""
+    last = max(i for i, learner in enumerate(recipe.learners[:-1]) if learner.role == role)
+    description = f"applying {recipe.learners[last].name} before the split"
+    return Way(description, partial(_resampled, recipe, last + 1, ()))
 
 
 def _repeated(twin: Twin) -> Plan[Floats]:

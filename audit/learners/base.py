@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from audit.stats.arrays import Ints
 from audit.targets import Target
 
-Role = Literal["sampler", "selector", "learned_features", "preprocessor", "model"]
+Role = Literal["sampler", "row_filter", "selector", "learned_features", "preprocessor", "model"]
+CHANGES_ROWS = ("sampler", "row_filter")
 Input = Literal["floats", "numbers", "frame"]
 """An array with categories one-hot encoded; the same as a frame that keeps whole numbers whole;
 or the table's columns with their own names and types."""

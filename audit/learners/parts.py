@@ -54,7 +54,7 @@ def classifies(estimator: Any) -> bool:
 def role_of(estimator: Any) -> Role:
     """A step that holds others, as a ColumnTransformer does, has the role that can leak most."""
     if is_sampler(estimator):
-        return "sampler"
+        return "row_filter" if getattr(estimator, "drops_outliers", False) else "sampler"
     if hasattr(estimator, "get_support"):
         return "selector"
     if not hasattr(estimator, "transform"):

@@ -62,6 +62,7 @@ class OutlierRemover(BaseEstimator):
     left out of account, and a class that would vanish keeps its rows.
     """
 
+    drops_outliers = True
     _parameter_constraints: ClassVar = {
         "method": [StrOptions({"iqr", "zscore"})],
         "threshold": [Interval(Real, 0, None, closed="neither"), None],

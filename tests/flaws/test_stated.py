@@ -28,3 +28,10 @@ def test_a_flaw_that_the_paper_owns_to_is_called_stated(tmp_path):
     assert (
         "consistent with" not in (paper.summary + stated.message + Account(paper).besides()).lower()
     )
+
+
+def test_outliers_that_a_paper_drops_from_all_rows_are_no_resampling(tmp_path):
+    protocol = {"split": "kfold", "folds": 5, "before_split": ["OutlierRemover"]}
+    path = write_paper(tmp_path, protocol=protocol, claims=[scores(accuracy="99%")])
+    (claim,) = audit.check(path, audit.Options(jobs=1, cache=False)).claims
+    assert {each.flaw for each in claim.explanations if each.stated} == {"filter_before_split"}

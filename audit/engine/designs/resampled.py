@@ -7,6 +7,7 @@ import numpy as np
 
 from audit.data.table import Table
 from audit.errors import InputError
+from audit.learners.base import CHANGES_ROWS
 from audit.learners.named import Named
 from audit.learners.steps import Step, read_steps
 from audit.model.data import Protocol
@@ -22,7 +23,7 @@ def samplers_of(protocol: Protocol) -> list[Step]:
     for name, settings in (item for step in protocol.before_split for item in step.items()):
         try:
             own = {key: value for key, value in settings.items() if key != "columns"}
-            found += [step for step in read_steps({name: own}) if Named(step).role == "sampler"]
+            found += [step for step in read_steps({name: own}) if Named(step).role in CHANGES_ROWS]
         except InputError:
             found.append(Step(name, {"sampling_strategy": None}))
     return found

@@ -14,6 +14,7 @@ from audit.judge.judgement import Judgement
 from audit.judge.kinds.kind import Kind
 from audit.judge.kinds.scores import check_metrics, listed_scores, metrics_of
 from audit.judge.rule import Ruling, Test
+from audit.learners.base import CHANGES_ROWS
 from audit.model.result import Estimate
 from audit.stats.chance import Predicted, resolution
 from audit.stats.intervals import clip, corrected_t
@@ -59,7 +60,7 @@ def _test(case: Case, metric: Metric, answers: Sequence[Predictions]) -> Test:
 
 def _excuse(recipe: Recipe) -> str | None:
     """Why the paper's training score may fairly be far above the re-run's."""
-    if any(learner.role == "sampler" for learner in recipe.learners):
+    if any(learner.role in CHANGES_ROWS for learner in recipe.learners):
         return "the paper may have scored its resampled rows, and the re-run scores the real ones"
     if recipe.variants or recipe.tuning or recipe.members:
         return "how closely a model fits its training rows turns on settings that are left open"
