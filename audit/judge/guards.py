@@ -48,11 +48,11 @@ def _guarded(trial: Trial, doubts: Sequence[Doubt]) -> Plan[list[Guarded]]:
     try:
         effect = yield from _effect(trial, guards)
         loss = _what_matters(trial, effect.losses)
-        if effect.losses:
-            matters = loss is not None
-        else:  # A claim with no method to score has only its verdict to go by.
-            matters = trial.judgement.verdict == "reproduced" and not trial.case.recipes
-        holds = not matters or (yield from _reproduces(trial, effect.design))
+        # A claim with no method to score has only its verdict to go by.
+        matters = loss is not None or not trial.case.recipes
+        # One that prints no score, and doesn't hold as given, has nothing that a leak could give.
+        at_stake = bool(trial.judgement.scores) or trial.judgement.verdict == "reproduced"
+        holds = not (matters and at_stake) or (yield from _reproduces(trial, effect.design))
     except (JobFailed, ValueError) as failure:
         words = f"could not be run {listing(guard.words for guard in guards)}: {failure}"
         return [Guarded(finding=doubt.finding, state="open", words=words) for doubt in doubts]

@@ -23,7 +23,7 @@ class Judgement:
     """The metrics that were computed in another way than usual, in words."""
 
 
-def harshness(verdict: Verdict, scores: tuple[Score, ...]) -> tuple[bool, int, float, float]:
+def harshness(verdict: Verdict, scores: tuple[Score, ...]) -> tuple[bool, float, float, float]:
     """By verdict, then by how near the re-run comes. One with evidence beats one without."""
     gaps = [
         METRICS[score.metric].sign * (score.value - score.design_mean)
@@ -32,6 +32,8 @@ def harshness(verdict: Verdict, scores: tuple[Score, ...]) -> tuple[bool, int, f
     ]
     p = min((score.p for score in scores if score.p is not None), default=0.0)
     by_chance = p if verdict in ("lucky", "unlikely") else 0.0
-    # Among those that reproduce, the first is the nearest to the paper's words.
-    gap = 0.0 if verdict == "reproduced" else max(gaps, default=0.0)
-    return verdict in ("untestable", "error"), rank(verdict), -by_chance, gap
+    # Among those that hold, the first is the nearest to the paper's words.
+    gap = 0.0 if verdict in ("reproduced", "possible_leak") else max(gaps, default=0.0)
+    # A comparison that the data can't decide is kinder to a claim than one that goes against it.
+    place = rank("lucky") + 0.5 if verdict == "inconclusive" and not scores else rank(verdict)
+    return verdict in ("untestable", "error"), place, -by_chance, gap

@@ -161,7 +161,7 @@ def _escape(variant: _Variant) -> Plan[Trial | None]:
     return None if undefined or trial.judgement.verdict == "not_reproduced" else trial
 
 
-def _harshness(trial: Trial) -> tuple[bool, int, float, float]:
+def _harshness(trial: Trial) -> tuple[bool, float, float, float]:
     return harshness(trial.judgement.verdict, trial.judgement.scores)
 
 

@@ -1,6 +1,7 @@
 """One step of a method as something to fit, whether a claim file names it or a user built it."""
 
 from abc import ABC, abstractmethod
+from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
 from numpy.typing import NDArray
@@ -13,6 +14,14 @@ CHANGES_ROWS = ("sampler", "row_filter")
 Input = Literal["floats", "numbers", "frame"]
 """An array with categories one-hot encoded; the same as a frame that keeps whole numbers whole;
 or the table's columns with their own names and types."""
+
+
+@dataclass(frozen=True)
+class Aim:
+    """A score that a step is tuned to bring to a stated value."""
+
+    metric: str
+    value: float
 
 
 class Learner(ABC):
@@ -49,8 +58,7 @@ class Learner(ABC):
     def imputes(self) -> bool: ...
 
     @property
-    def aim(self) -> str | None:
-        """The metric that it is tuned to bring to a stated value."""
+    def aim(self) -> Aim | None:
         return None
 
     @abstractmethod

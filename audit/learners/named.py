@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from audit.learners import parts, registry
-from audit.learners.base import Input, Learner, Learners, Role
+from audit.learners.base import Aim, Input, Learner, Learners, Role
 from audit.learners.building import build, inner_folds
 from audit.learners.chain import dense
 from audit.learners.labels import in_terms_of
@@ -65,9 +65,9 @@ class Named(Learner):
         return any(name.endswith("Imputer") for name in self._names)
 
     @property
-    def aim(self) -> str | None:
+    def aim(self) -> Aim | None:
         goal, bound = self.step.settings.get("metric"), self.step.settings.get("at_least")
-        return metric(goal).name if goal and bound is not None else None
+        return Aim(metric(goal).name, bound) if goal and bound is not None else None
 
     def build(self, seed: int, target: Target) -> Any:
         translate = partial(in_terms_of, self._labels(target), target)

@@ -89,3 +89,9 @@ def test_the_score_without_the_strongest_column_is_given(tmp_path, leaking):
     rests_on = claim.rests_on
     assert (rests_on.column, rests_on.given) == ("x0", claim.scores[0].estimate)
     assert rests_on.without == pytest.approx(0.5, abs=0.1)
+
+
+def test_a_ranking_that_does_not_hold_is_not_said_to_rest_on_a_leak(tmp_path, leaking):
+    methods = {"m": {"steps": LOGISTIC}, "nb": {"steps": ["GaussianNB"]}}
+    claims = [{"id": "r", "ranking": {"best": "m", "over": ["nb"]}}]
+    assert judged(tmp_path, data=leaking, methods=methods, claims=claims).verdict == "inconclusive"

@@ -421,3 +421,13 @@ LDA = "LinearDiscriminantAnalysis"
 def test_odd_but_valid_methods_run_quietly(tmp_path, capfd, sections):
     assert judged(tmp_path, claims=[scores(accuracy="40%")], **sections).verdict == "reproduced"
     assert capfd.readouterr().out == ""
+
+
+def test_methods_that_are_cut_at_different_recalls_are_not_ranked_by_accuracy(tmp_path):
+    def cut(recall):
+        settings = {"estimator": "GaussianNB", "metric": "recall", "at_least": recall, "cv": 2}
+        return {"steps": [{"ThresholdClassifier": settings}]}
+
+    claims = [{"id": "r", "ranking": {"best": "eager", "over": ["modest"]}}]
+    claim = judged(tmp_path, methods={"eager": cut(1), "modest": cut(0.7)}, claims=claims)
+    assert claim.verdict == "inconclusive" and "reversed" in claim.reason

@@ -41,6 +41,8 @@ class Effect:
     gain: float
     interval: Interval
     chance: Interval
+    best: float
+    """Of the flawed runs."""
 
     @property
     def flawed(self) -> float:
@@ -57,7 +59,12 @@ class Effect:
 
     @property
     def miss(self) -> float:
-        return outside(self.test.printed, self.chance) - self.test.allowance
+        test = self.test
+        miss = outside(test.printed, self.chance) - test.allowance
+        if test.printed.value not in test.metric.limits:
+            return miss
+        # Erratic runs give a range that ends near a perfect score, though none of them got there.
+        return max(miss, test.metric.sign * (test.bar - self.best))
 
     @property
     def style(self) -> Style:
@@ -157,7 +164,8 @@ def _effect(twin: Twin, flaw: Flaw, test: Test, sample: Sample, column: int) -> 
     z = float(stats.norm.isf(ALPHA / 2 / len(twin.metrics)))
     chance = union(around(metric, mean, z * spread), (mean - z * floor, mean + z * floor))
     interval = (gain - float(error), gain + float(error))
-    return Effect(test, level, gain, interval, clip(chance, metric.limits))
+    best = metric.sign * float(np.max(metric.sign * flawed))
+    return Effect(test, level, gain, interval, clip(chance, metric.limits), best)
 
 
 def _sd(values: Floats) -> float:

@@ -151,7 +151,7 @@ def _decide(ruling: Ruling, recipe: Recipe, runs: int) -> tuple[Verdict, str]:
             f"The re-run falls short of the printed scores, but {count(runs, 'run')} "
             "can't tell whether chance accounts for that."
         )
-    aims = {learner.aim for learner in recipe.learners}
+    aims = {learner.aim.metric for learner in recipe.learners if learner.aim}
     if ruling.verdict in ("reproduced", "lucky") and all(
         test.metric.name in aims for test in ruling.tests
     ):

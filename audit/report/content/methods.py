@@ -54,7 +54,7 @@ def _provenance(run: Provenance, papers: Sequence[PaperResult]) -> Section:
         "Repeat it with": run.command and Styled("code", run.command),
         "Seed": str(run.seed),
         "Budgets": "quick, so the results are provisional" if run.quick else "full",
-        "Tree models": listing(engines) if engines else "",
+        "Trees and networks": listing(engines) if engines else "",
         "Code": run.code and Styled("code", run.code),
         "Versions": ", ".join(f"{name} {version}" for name, version in run.versions.items()),
     }
