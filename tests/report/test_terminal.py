@@ -36,6 +36,12 @@ def test_a_summary_gives_each_paper_a_verdict_and_a_reason(result):
     ) in flowing(summary_view(result))
 
 
+def test_a_summary_names_no_flaw_beside_a_headline_that_may_hold(changed):
+    assert "Consistent with" not in shown(
+        summary_view(changed(1, {"verdict": "depends_on_reading"}))
+    )
+
+
 def test_a_paper_is_told_in_the_order_of_its_page(result):
     text = flowing(paper_view(result.papers[1]))
     parts = (

@@ -80,6 +80,8 @@ class Account:
             yield "The authors can settle it by saying what they did."
         if score is None or score.p is None:
             return
+        if score.interval and not self.has_authors:
+            yield f"The re-run's 95% interval is {story.style.range(score.interval)}."
         if verdict in ("lucky", "unlikely", "not_reproduced"):
             kindest = "At its kindest, a" if len(story.claim.readings) > 1 else "A"
             yield f"{kindest} sound run would come near the claimed score {_how_often(score.p)}."

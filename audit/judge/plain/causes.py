@@ -21,6 +21,8 @@ class Cause:
     """The one or two flaws that fit best. Empty if none does."""
     of_all_scores: bool
     """Whether they fit the paper's scores as a whole, and not only its headline."""
+    of_the_headline: bool
+    """Whether the headline itself is not reproduced."""
     none_fits_all: bool = False
     """The flaws were ranked on more scores than the headline's, and none fits them all."""
     others: int = 0
@@ -46,13 +48,17 @@ class Cause:
         others = count(self.others, "other flaw")
         if self.of_all_scores:
             too = f" The headline alone fits {others} too." if self.others else ""
-            return f"The printed scores are most consistent with {flaws}.{too} {_NO_PROOF}"
+            start = "The" if self.of_the_headline else "Where claims fall short, the"
+            return f"{start} printed scores are most consistent with {flaws}.{too} {_NO_PROOF}"
         subject = f"{none} The headline alone" if self.none_fits_all else "The headline"
+        if not (self.of_the_headline or self.none_fits_all):
+            subject = "Where it falls short, the headline"
         too = f", and fits {others} too" if self.others else ""
         return f"{subject} is consistent with {flaws}{too}. {_NO_PROOF}"
 
     def in_brief(self) -> str:
-        if not self.names:
+        """For an overview, where no flaw is named beside a headline that may hold."""
+        if not (self.names and self.of_the_headline):
             return ""
         others = ", among other flaws" if self.others or self.names[1:] else ""
         if self.stated_suffices:
@@ -83,6 +89,7 @@ def cause(headline: Story, best_fit: Sequence[str], ranking: FlawRanking | None)
     return Cause(
         names=[headline.lay(name) for name in names.values()],
         of_all_scores=bool(fitting),
+        of_the_headline=headline.claim.verdict == "not_reproduced",
         none_fits_all=ranking is not None and ranking.scores > len(headline.claim.scores),
         others=len(reaching.keys() - names.keys()),
         score=next((s for s in first.scores if s.metric == metric), None) if first else None,

@@ -132,6 +132,8 @@ def _guarded(finding: Finding, stories: Sequence[Story]) -> str:
                 both = story.with_guard(guard)
                 if not story.is_headline:
                     return f"{_place(story.claim)}: {both}"
+                if story.claim.verdict == "not_reproduced" and guard.state == "confirmed":
+                    return f"The re-run may itself be too high. {both}"
                 return "" if both[1:] in story.in_words() else both
     return ""
 

@@ -67,15 +67,14 @@ def document(result: Result) -> Document:
 
 
 def _overview(result: Result, accounts: Sequence[Account], places: Sequence[Places]) -> list[Block]:
-    noun = "paper" if all(account.has_authors for account in accounts) else "model"
-    blocks: list[Block] = [
-        Paragraph(
-            f"An audit of {count(len(accounts) + len(result.pending), noun)}. We re-ran what we "
-            "could, with no step learning from test rows. Each verdict is about the headline "
-            "number, never about the authors.",
-            "lede",
-        )
-    ]
+    of_papers = all(account.has_authors for account in accounts)
+    noun = "paper" if of_papers else "model"
+    lede = (
+        f"An audit of {count(len(accounts) + len(result.pending), noun)}.",
+        "We re-ran what we could, with no step learning from test rows.",
+        "Each verdict is about the headline number, never about the authors." if of_papers else "",
+    )
+    blocks: list[Block] = [Paragraph(lede, "lede")]
     if result.provenance.quick:
         blocks.append(Paragraph((strong("Provisional."), wording.PROVISIONAL), "notice"))
     rows = [_row(account, own) for account, own in zip(accounts, places, strict=True)]

@@ -39,7 +39,7 @@ def evidence(account: Account, places: Places) -> list[Block]:
 def _readings(paper: PaperResult) -> Iterator[Line]:
     """A table or a design stands beside the first reading that has it."""
     said: set[str] = set()
-    why = {AS_STATED: "The paper's own words.", **{note.id: note.why for note in paper.readings}}
+    why = {AS_STATED: "", **{note.id: note.why for note in paper.readings}}
     for reading, reason in why.items():
         facts = [fact for fact in _facts(paper, reading) if fact not in said]
         said.update(facts)
