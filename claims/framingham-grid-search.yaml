@@ -119,6 +119,7 @@ claims:
 
 readings:
   - id: three-conditions
+    title: stroke, hypertension or diabetes as the target
     why: >-
       The target may be having any of stroke, hypertension and diabetes, which the section on the
       RBF model names as the targets.
@@ -131,6 +132,7 @@ readings:
         diaBP: A high diastolic pressure defines hypertension too.
         BPMeds: Blood pressure medication is taken for hypertension.
   - id: network
+    title: a small neural network as the model
     why: >-
       The final model may be a small neural network, since the paper's grid over learning rate,
       dropout, batch size and epochs fits none of the three models that it describes.
@@ -152,18 +154,21 @@ readings:
           - what: The network has one hidden layer of 16 units, and two values for each setting.
             why: The text gives no layers, and its table of values was not available.
   - id: network-three-conditions
+    title: a neural network, and stroke, hypertension or diabetes as the target
     why: >-
       The final model may be a small neural network, and the target may be having any of stroke,
       hypertension and diabetes.
     data: *three
     methods: *network
   - id: forest
+    title: a random forest as the model
     why: The final model may be a random forest, which the abstract names as the classifier.
     methods: &forest
       final-model:
         then: [ThresholdClassifier: {estimator: RandomForestClassifier, cv: 3}]
         assumed: []
   - id: forest-three-conditions
+    title: a random forest, and stroke, hypertension or diabetes as the target
     why: >-
       The final model may be a random forest, and the target may be having any of stroke,
       hypertension and diabetes.

@@ -163,14 +163,17 @@ claims:
 
 readings:
   - id: kaggle-file
+    title: the 1,025-row Kaggle file
     experiment: binary
     why: The data may be the 1025-row Kaggle file, whose class counts, 499 and 526, the paper gives.
     data: {dataset: kaggle-heart-1025, target: target, positive: 0}
   - id: hidden-features
+    title: the last hidden layer as the features
     why: The network's "output" may be its last hidden layer rather than its class probabilities.
     methods:
       network: {set: {ConvNetClassifier.extract: hidden}}
   - id: printed-settings
+    title: the printed settings and no new search
     why: >-
       The network may be taken with its winning settings as far as they are printed (SELU and ReLU,
       Adagrad, 140 epochs), with no new search. Its 32 filters a layer and 64 dense units are assumed.
@@ -185,11 +188,13 @@ readings:
               {shape: [3, 4], extract: outputs, filters_1: 32, filters_2: 32, dense_1: 64,
                conv_activation: selu, dense_activation: relu, optimizer: adagrad, epochs: 140}
   - id: twelve-features
+    title: twelve features
     experiment: five-class
     why: The five-class task is said to use twelve features, though eight are listed.
     methods:
       five-class-network: &twelve {set: {InformationGainSelector.k: 12}, assumed: []}
   - id: printed-settings-twelve-features
+    title: the printed settings and twelve features
     experiment: five-class
     why: >-
       The five-class network may have the twelve features that the text speaks of, and the winning

@@ -113,6 +113,7 @@ claims:
 
 readings:
   - id: soft-vote
+    title: a plain vote of the two models
     why: The hybrid may be a plain vote between a forest and a linear model.
     methods: &vote
       hrflm:
@@ -122,16 +123,19 @@ readings:
               estimators: [RandomForestClassifier, [StandardScaler, LogisticRegression]]
         assumed: []
   - id: entropy-selection
+    title: the features selected first
     why: Slide 4 has a tree's entropy select the features first, though slide 12 uses all 13.
     methods:
       hrflm: {steps: [EntropyTreeSelector, HRFLMClassifier]}
   - id: all-rows-tested
+    title: all rows tested by cross-validation
     experiment: evaluation
     why: >-
       The confusion matrix of slide 11 holds 294 rows, not 45, so all rows may have been tested.
       Without leakage that takes cross-validation, for which ten folds are assumed.
     protocol: &all-rows {split: kfold, folds: 10}
   - id: all-rows-tested-vote
+    title: all rows tested and a plain vote of the two models
     experiment: evaluation
     why: >-
       All rows may have been tested, by ten-fold cross-validation, and the hybrid may be a plain
@@ -139,6 +143,7 @@ readings:
     protocol: *all-rows
     methods: *vote
   - id: without-age-and-sex
+    title: age and sex left out
     experiment: evaluation
     why: >-
       Slide 6 sets age and sex aside as personal information, so the model may use only the other
@@ -147,6 +152,7 @@ readings:
     protocol: *all-rows
     methods: *vote
   - id: healthy-as-positive
+    title: all rows tested, a plain vote, and the healthy counted as positive
     experiment: evaluation
     why: >-
       The confusion matrix has 167 positives, nearer the 160 healthy patients than the 137 with

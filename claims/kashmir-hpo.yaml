@@ -249,6 +249,7 @@ claims:
 
 readings:
   - id: cross-validated
+    title: scores from cross-validation
     why: >-
       The scores may be means over the folds of the cross-validation in section 4, and not from the
       30% test set of section 3. Ten folds are assumed.

@@ -84,14 +84,17 @@ claims:
 
 readings:
   - id: without-age-and-sex
+    title: age and sex left out
     experiment: prediction
     why: Section VI removes age and sex, while section VIII lists all 13 features.
     data: {exclude: [age, sex]}
   - id: kaggle-file
+    title: the 1,025-row Kaggle file
     experiment: prediction
     why: Section VI takes the data from Kaggle, whose best-known copy has 1025 rows.
     data: {dataset: kaggle-heart-1025, target: target, positive: 0}
   - id: kaggle-without-age-and-sex
+    title: the Kaggle file, less age and sex
     experiment: prediction
     why: Section VI takes the data from Kaggle, perhaps its 1025-row copy, and removes age and sex.
     data: {dataset: kaggle-heart-1025, target: target, positive: 0, exclude: [age, sex]}

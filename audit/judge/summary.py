@@ -7,9 +7,9 @@ from audit.engine.study import Case
 from audit.findings import FINDINGS
 from audit.flaws import FLAWS
 from audit.judge.explanations import best_fit
+from audit.judge.plain.causes import cause
 from audit.judge.plain.lay import STATED, Lay, opening
 from audit.judge.plain.problems import by_gravity, by_name, gravity, problems, reading_of
-from audit.judge.plain.stated import explains, stated_flaws, stated_in_words
 from audit.judge.plain.story import Story, rests_on
 from audit.model.result import (
     ClaimResult,
@@ -18,9 +18,7 @@ from audit.model.result import (
     ReadingNote,
 )
 from audit.model.verdicts import VERDICTS
-from audit.text import listing
-
-_NO_PROOF = "That shows how such scores could arise, not how they did."
+from audit.text import capital
 
 
 def of_paper(
@@ -32,46 +30,18 @@ def of_paper(
 ) -> str:
     lay = Lay(readings)
     stories = [Story(claim, lay, claim is headline) for claim in claims]
-    verdict = headline.verdict and f"The headline claim {VERDICTS[headline.verdict].of_a_claim}."
+    story = next(story for story in stories if story.is_headline)
+    found = cause(story, [fit.flaw for fit in best_fit(ranking)], ranking)
+    named = problems(stories, findings, lay)
     sentences = [
-        verdict,
-        next(story for story in stories if story.is_headline).in_words(),
-        *_causes(headline, claims, ranking),
-        by_name(problems(stories, findings, lay)),
+        headline.verdict and f"The headline claim {VERDICTS[headline.verdict].of_a_claim}.",
+        story.in_words(),
+        found.in_words() if found else "",
+        by_name(named),
+        *(problem.text for problem in named if problem.confirmed),
         rests_on(stories),
     ]
     return " ".join(filter(None, sentences))
-
-
-def _causes(
-    headline: ClaimResult, claims: Sequence[ClaimResult], ranking: FlawRanking | None
-) -> Iterator[str]:
-    """The flaw that fits the whole paper or, failing that, those that reach its headline."""
-    tried = [each for each in headline.trials_where_refuted if each.flaw in FLAWS]
-    reaching = list(dict.fromkeys(each.name for each in tried if each.reaches))[:3]
-    several = ranking is not None and ranking.scores > len(headline.scores)
-    if stated := stated_flaws(headline):
-        yield stated_in_words(stated)
-    named = best_fit(ranking)
-    if explains(stated, [fit.flaw for fit in named]):
-        reaching = []
-    elif named:
-        flaws = ", or else with ".join(fit.name for fit in named)
-        start = "The" if headline.verdict == "not_reproduced" else "Where claims fall short, the"
-        yield f"{start} printed scores are most consistent with {flaws}. {_NO_PROOF}"
-    elif ranking and (several or not reaching):
-        yield "None of the flaws that we tried fits the printed scores as a whole."
-    elif tried and not reaching:
-        yield "Where it does not reproduce, none of the flaws that we tried gives it either."
-    if reaching and not named:
-        subject = "The headline alone" if several else "The headline"
-        yield f"{subject} is consistent with {listing(reaching, 'or')}. {_NO_PROOF}"
-    for claim in (headline, *claims):
-        if doubt := next((e for e in claim.trials_where_refuted if e.flaw not in FLAWS), None):
-            # The headline's own reason has given both scores.
-            cause = "The re-run may itself be too high." if claim is headline else doubt.message
-            yield f"{cause} {doubt.question}".strip()
-            break
 
 
 def questions(
@@ -115,7 +85,7 @@ def _on_a_finding(finding: Finding, claims: Sequence[ClaimResult], lay: Lay) -> 
     if finding.claim and finding.question != FINDINGS[finding.code].question:
         return finding.question or ""
     under = lay.under(reading_of(finding, claims))
-    file = "" if under == STATED else f"In the file '{finding.data}': "
+    file = "" if under == STATED else f"{capital(under)}: "
     return f"{file}{opening(finding.message)} {finding.question}"
 
 

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from audit.judge.plain.account import Account
 from audit.judge.plain.lay import opening, word_count
 from audit.judge.plain.story import Story
-from audit.model.result import Guarded
 from audit.model.verdicts import FALLS_SHORT, PASSES, Verdict
 from audit.report.escaping import line
 from audit.text import capital, count, listing
@@ -107,18 +106,12 @@ def _on_the_headline(story: Story) -> Iterator[str]:
             found = story.style.value(failing.score.estimate)
             yield f"{capital(failing.under)} we obtained {found}, which falls short."
         if claim.verdict == "possible_leak" and story.guards:
-            yield _with_the_guard(story, story.guards[0])
+            yield story.without_the_leak()
         if conclusion := _ON_THE_GAP.get(str(claim.verdict)):
             yield conclusion
     else:
         yield f"We looked at this statement{where}: {story.lay(claim.statement)}."
         yield opening(story.lay(claim.reason))
-
-
-def _with_the_guard(story: Story, guard: Guarded) -> str:
-    if story.score and guard.metric == story.score.metric:
-        return f"That becomes {story.style.value(guard.guarded)} {guard.words}."
-    return story.with_guard(guard)
 
 
 def _what_was_assumed(account: Account) -> Iterator[str]:

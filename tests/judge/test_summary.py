@@ -44,5 +44,5 @@ def test_a_question_says_what_was_found_and_each_topic_comes_before_any_repeats(
     sums = {"arithmetic": "inconsistent", "reason": "", "questions": ["Sum?", "Other sum?"]}
     headline = claim(score("accuracy", 0.8, 0.001), arithmetic_detail=sums)
     asked = summary.questions([], [headline], [COPIES], None, READINGS)
-    assert asked[:2] == [f"In the file 'big.csv': 723 rows are copies. {QUESTION}", "Sum?"]
+    assert asked[:2] == [f"With the big file: 723 rows are copies. {QUESTION}", "Sum?"]
     assert "share the code" in asked[2] and asked[3:] == ["Other sum?"]

@@ -9,6 +9,7 @@ from html.parser import HTMLParser
 import pytest
 from markdown_it import MarkdownIt
 
+from audit.model.result import Result
 from audit.report.content.document import document
 from audit.report.html import html_report
 from audit.report.markdown import markdown_report
@@ -110,9 +111,20 @@ def test_a_flaw_that_reaches_only_by_the_margin_says_so(changed, made):
 @either
 def test_a_leak_is_shown_with_both_scores_its_question_and_its_answer(leaking, render):
     text = Page(render(leaking)).text
-    assert "95.0%, but 52.0% when each person's rows stay together" in text
+    assert "gives 95.0%. That becomes 52.0% when each person's rows stay together" in text
     assert "Are they people?" in text and "groups: subject" in text
     assert "leak-free" not in text.lower()
+
+
+def test_a_leak_under_another_reading_keeps_the_stated_figure_and_names_the_reading(leaking, made):
+    paper = leaking.papers[0].model_dump()
+    claim = paper["claims"][0]
+    stated = made.reading("not_reproduced", [made.score("accuracy", "95%", 0.95, 0.4, 0.0)])
+    claim |= {"reading": "other", "readings": [stated, claim["readings"][0] | {"reading": "other"}]}
+    paper["readings"] = [{"id": "other", "why": "", "title": "another target"}]
+    text = first_two_depths(Result(provenance={}, papers=[paper])).text
+    assert "40.0% as stated, and 95.0% with another target. That becomes 52.0%" in text
+    assert "Several rows for each subject, with another target." in text
 
 
 def test_a_model_of_ones_own_has_no_letter(changed):

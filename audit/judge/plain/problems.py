@@ -24,6 +24,8 @@ class Problem:
     under: str = STATED
     """A fault in a file that the authors may never have used must say so."""
     of_other_claims: bool = False
+    confirmed: bool = False
+    """It is a doubt that its guard has confirmed."""
 
     @property
     def heading(self) -> str:
@@ -87,13 +89,11 @@ def title_of(finding: Finding) -> str:
 
 
 def reading_of(finding: Finding, claims: Sequence[ClaimResult]) -> str:
-    """The first reading that uses the data which the finding is about."""
-    using = [
-        each.reading
-        for claim in claims
-        for each in claim.readings
-        if each.data.startswith(f"{finding.data}:")
-    ]
+    """The first reading that raises this doubt, or else that uses the data which it is about."""
+    readings = [each for claim in claims for each in claim.readings]
+    raising = [r for r in readings if any(g.finding.identity == finding.identity for g in r.guards)]
+    on_its_data = [each for each in readings if each.data.startswith(f"{finding.data}:")]
+    using = [each.reading for each in raising or on_its_data]
     return AS_STATED if AS_STATED in using or not using else using[0]
 
 
@@ -114,6 +114,7 @@ def _of_findings(alike: Sequence[Finding], stories: Sequence[Story], lay: Lay) -
             " ".join(filter(None, parts)),
             finding.answers,
             lay.under(reading_of(finding, claims)),
+            confirmed=finding.state == "confirmed",
             of_other_claims=all(f.claim not in (None, headline) for f in alike),
         )
 
@@ -134,7 +135,8 @@ def _guarded(finding: Finding, stories: Sequence[Story]) -> str:
                     return f"{_place(story.claim)}: {both}"
                 if story.claim.verdict == "not_reproduced" and guard.state == "confirmed":
                     return f"The re-run may itself be too high. {both}"
-                return "" if both[1:] in story.in_words() else both
+                told = story.claim.verdict == "possible_leak" and guard is story.guards[0]
+                return "" if told else both
     return ""
 
 

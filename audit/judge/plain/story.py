@@ -9,7 +9,7 @@ from audit.judge.rule import HEADLINE_LEVEL, LEVEL
 from audit.model.paper import AS_STATED
 from audit.model.result import ClaimResult, Guarded, ReadingResult, Score
 from audit.model.verdicts import FALLS_SHORT, PASSES, rank
-from audit.text import Style, capital, metric_label, sentence
+from audit.text import Style, metric_label, sentence
 
 _ON_THE_GAP = {
     "lucky": "Chance could account for the gap.",
@@ -45,6 +45,8 @@ class Story:
         scores = self.claim.scores
         if self.claim.verdict == "reproduced" or len(scores) < 2:
             return next(iter(scores), None)
+        if self.claim.verdict == "possible_leak" and self.guards:
+            return next((s for s in scores if s.metric == self.guards[0].metric), scores[0])
         deciding: Sequence[Score] = scores
         if self.claim.verdict == "depends_on_reading":
             deciding = self._harshest.scores if self._harshest else self._as_stated or scores
@@ -123,8 +125,6 @@ class Story:
             return f"{claimed} {self.lay(claim.reason)}"
         if claim.verdict == "inconclusive":
             return f"{claimed} {self.lay((self.shown or claim).reason)}"
-        if claim.verdict == "possible_leak" and self.guards:
-            return f"{claimed} {self._on_the_leak(self.guards[0])}"
         return f"{claimed} The re-run gives {self.results()}. {self.conclusion()}"
 
     def results(self, stated: str = STATED) -> str:
@@ -147,9 +147,19 @@ class Story:
             better = self.score and self.score.clearly_better
             others = ", and the other scores hold too" if len(self.claim.scores) > 1 else ""
             return f"That {'is better than' if better else 'agrees with'} the claim{others}."
+        if verdict == "possible_leak":
+            return f"{self.without_the_leak()} So the claim may rest on a leak.".strip()
         if verdict == "depends_on_reading":
             return self._on_the_readings()
         return _ON_THE_GAP.get(str(verdict), "")
+
+    def without_the_leak(self) -> str:
+        """To follow `results`."""
+        for guard in self.guards[:1]:
+            if self.score and guard.metric == self.score.metric:
+                return f"That becomes {self.style.value(guard.guarded)} {guard.words}."
+            return self.with_guard(guard)
+        return ""
 
     def with_guard(self, guard: Guarded) -> str:
         """Both scores of a doubt."""
@@ -173,11 +183,6 @@ class Story:
         if self.claim.variant:
             return "So the gap may come from no more than a choice that the paper leaves open."
         return "So the outcome turns on what the paper leaves open."
-
-    def _on_the_leak(self, guard: Guarded) -> str:
-        under = "" if self.kindest_under == STATED else f"{self.kindest_under}, "
-        both = self.with_guard(guard)
-        return f"{capital(under + both[0].lower() + both[1:])} So the claim may rest on a leak."
 
     @property
     def _as_stated(self) -> Sequence[Score]:
