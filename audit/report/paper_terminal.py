@@ -103,7 +103,9 @@ def _unscored(account: Account) -> Iterator[RenderableType]:
     for story in account.stories:
         if story.score is None and not story.is_headline:
             name = text(story.claim.id)
-            said = text(account.in_a_line(story), "dim")
+            said = text(
+                account.in_a_line(story) or f"Claimed: {story.lay(story.claim.statement)}.", "dim"
+            )
             yield Text.assemble(name, ": ", _verdict(story.claim), ". ", said)
 
 

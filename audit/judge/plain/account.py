@@ -55,9 +55,11 @@ class Account:
         return f"{cause} {by_name(self.problems)}".strip()
 
     def in_a_line(self, story: Story) -> str:
-        """Why a claim with no figures has its verdict, unless the headline has said so."""
+        """Why a claim with no figures has its verdict, unless that goes without saying."""
         claim = story.claim
         if claim.verdict == "untestable" and claim.reason == self.headline.claim.reason:
+            return ""
+        if claim.verdict == "inconclusive" and claim.kind == "ranking":
             return ""
         return opening(self.lay(claim.reason))
 

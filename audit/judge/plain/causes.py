@@ -12,7 +12,7 @@ from audit.text import count
 
 _MOST_NAMED = 2
 _NO_PROOF = "That shows how such scores could arise, not how they did."
-_NOR_THE_HEADLINE = "Where the re-run falls short, none of the flaws that we tried closes the gap."
+_NOR_THE_HEADLINE = "Where the claim fails, none of the flaws that we tried closes the gap."
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ from audit.text import count
 TITLE = "Which claims reproduce?"
 TOP = "overview"
 
-_TITLE_LENGTH = 66
+_TITLE_LENGTH = 62
 
 
 @dataclass(frozen=True)

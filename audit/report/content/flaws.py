@@ -42,7 +42,7 @@ def ranking_blocks(ranking: FlawRanking | None) -> list[Block]:
 
 def _row(story: Story, trial: Explanation) -> tuple[Line, ...]:
     reading = wording.reading_label(trial.reading) if story.claim.readings[1:] else ""
-    how = trial.description if trial.name else ""
+    how = "" if trial.description == name_of(trial) else trial.description
     runs = trial.runs and count(trial.runs, "run")
     name = (capital(name_of(trial)), aside(wording.dotted(how, reading, runs)))
     score = next((s for s in trial.scores if story.score and s.metric == story.score.metric), None)
