@@ -7,7 +7,8 @@ from sklearn.preprocessing import scale
 from torch import nn
 
 from audit.methods.network import ConvNetClassifier
-from audit.methods.network.layout import Network, Schedule
+from audit.methods.network.classifier import Plan
+from audit.methods.network.layout import Network
 from benchmarks.timing import Row, best_of
 
 SPEED_UP = 4
@@ -28,11 +29,11 @@ def measure() -> list[Row]:
         epochs=140,
         random_state=0,
     )
-    network, schedule = model._prepare(len(table), (3, 4), classes=2)
+    plan = model._plan(len(table), (3, 4), classes=2)
     torch.set_num_threads(1)
 
     def rival() -> list[float]:
-        return _train(_twin(network), table, labels, schedule)
+        return _train(_twin(plan.network), table, labels, plan)
 
     gap = np.abs(np.subtract(model.fit(table, labels).loss_curve_, rival())).max()
     ours, theirs = best_of(lambda: model.fit(table, labels), 5), best_of(rival, 3)
@@ -58,24 +59,21 @@ def _twin(network: Network) -> nn.Module:
     )
     weighted = [module for module in twin if isinstance(module, nn.Conv2d | nn.Linear)]
     with torch.no_grad():
-        for module, layer in zip(weighted, network.layers, strict=True):
-            flat = torch.from_numpy(network.parameters[layer["weights"] : layer["scales"]])
-            by_tap = flat.reshape(-1, layer["units"], layer["inputs"])
+        for depth, module in enumerate(weighted):
+            by_tap = torch.from_numpy(network.weights(depth))
             module.weight.copy_(by_tap.permute(1, 2, 0).reshape(module.weight.shape))
             if module.bias is not None:
                 module.bias.zero_()
     return twin
 
 
-def _train(
-    twin: nn.Module, table: np.ndarray, labels: np.ndarray, schedule: Schedule
-) -> list[float]:
+def _train(twin: nn.Module, table: np.ndarray, labels: np.ndarray, plan: Plan) -> list[float]:
     images, targets = torch.from_numpy(table).reshape(-1, 1, 3, 4), torch.from_numpy(labels)
-    optimizer = torch.optim.Adagrad(twin.parameters(), schedule.learning_rate, eps=1e-8)
+    optimizer = torch.optim.Adagrad(twin.parameters(), plan.descent.learning_rate, eps=1e-8)
     curve = []
-    for order in torch.from_numpy(schedule.orders):
+    for order in torch.from_numpy(plan.orders):
         total = 0.0
-        for rows in order.split(schedule.batch_size):
+        for rows in order.split(plan.descent.batch_size):
             optimizer.zero_grad()
             loss = nn.functional.cross_entropy(twin(images[rows]), targets[rows])
             loss.backward()

@@ -1,10 +1,11 @@
-"""A small convolutional network for tabular rows laid out as images.
+"""Small neural networks for tabular rows: three estimators on one set of kernels.
 
-`classifier` and `layout` need NumPy alone; the other modules are compiled by Numba and are imported
-at the first fit. Numba renews a cached function only when that function's own file changes, so
-delete this folder's `__pycache__` after editing a kernel.
+The estimators, `layout` and `training` need NumPy alone. The other modules are compiled by Numba,
+and are imported at the first fit.
 """
 
 from audit.methods.network.classifier import ConvNetClassifier
+from audit.methods.network.dense import DenseNetwork
+from audit.methods.network.perceptron import CompiledPerceptron
 
-__all__ = ["ConvNetClassifier"]
+__all__ = ["CompiledPerceptron", "ConvNetClassifier", "DenseNetwork"]

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from audit.methods.network.compiler import ONE, ZERO, flush, kernel
+from audit.methods.network.compiler import ONE, ZERO, entry, flush, kernel
 from audit.methods.network.layout import Curve, Floats
 
 _SATURATED = np.float32(20)  # every activation is flat beyond this, to float32's precision
@@ -17,7 +17,7 @@ _, _C1, _C2, _C3, _C4, _C5 = (
 )
 
 
-@kernel
+@entry
 def activate(layer: Any, values: Floats) -> None:
     """Apply the layer's activation in place."""
     a, b = layer.a, layer.b
@@ -54,7 +54,7 @@ def activate_backward(layer: Any, values: Floats, kept: np.float32, deltas: Floa
             deltas[i] = flush(deltas[i] * y * (a - y))
 
 
-@kernel
+@entry
 def drop(values: Floats, rate: float, key: int) -> None:
     """Zero a share `rate` of the values and scale up the rest. Equal keys give equal masks."""
     threshold, gain = np.uint32(rate * 2.0**32), np.float32(1 / (1 - rate))

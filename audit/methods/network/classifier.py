@@ -1,13 +1,12 @@
-"""The network as a scikit-learn classifier and feature extractor."""
+"""The convolutional network as a scikit-learn classifier and feature extractor."""
 
 import math
 from collections.abc import Sequence
 from numbers import Integral, Real
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.special import softmax
 from sklearn.base import (
     BaseEstimator,
     ClassifierMixin,
@@ -22,17 +21,32 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from audit.errors import InputError
 from audit.methods.network.layout import (
     ACTIVATIONS,
+    Descent,
     Floats,
+    Indices,
+    Layer,
     Network,
     Optimizer,
-    Schedule,
-    new_batch,
+    draw_weights,
     new_network,
 )
+from audit.methods.network.training import Training, last_values, probabilities
 
-_LEARNING_RATES = {"adagrad": 0.01, "adam": 0.001, "rmsprop": 0.001, "sgd": 0.01}
-_MOMENT_ROWS = 4096  # bounds the memory, and leaves a standard error under 2% of an SD
-_PREDICTION_ROWS = 32  # few enough to stay in the processor's cache
+_OPTIMIZERS = {
+    "adagrad": Descent(Optimizer.ADAGRAD.value, 0.01, epsilon=1e-8),
+    "adam": Descent(Optimizer.ADAM.value, 0.001, momentum=0.9, decay=0.999, epsilon=1e-8),
+    "rmsprop": Descent(Optimizer.RMSPROP.value, 0.001, decay=0.9, epsilon=1e-8),
+    "sgd": Descent(Optimizer.SGD.value, 0.01),
+}
+_NORMALISATION_EPSILON = 1e-5
+
+
+class Plan(NamedTuple):
+    """Holds every random choice of a fit."""
+
+    network: Network
+    descent: Descent
+    orders: Indices  # (epoch, position): the row to visit
 
 
 class ConvNetClassifier(
@@ -83,7 +97,7 @@ class ConvNetClassifier(
         "dense_2": [Interval(Integral, 0, None, closed="left")],
         "conv_activation": [StrOptions(set(ACTIVATIONS))],
         "dense_activation": [StrOptions(set(ACTIVATIONS))],
-        "optimizer": [StrOptions(set(_LEARNING_RATES))],
+        "optimizer": [StrOptions(set(_OPTIMIZERS))],
         "learning_rate": [Interval(Real, 0, None, closed="neither"), None],
         "dropout": [Interval(Real, 0, 1, closed="left")],
         "batch_size": [Interval(Integral, 1, None, closed="left")],
@@ -128,30 +142,19 @@ class ConvNetClassifier(
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        from audit.methods.network.passes import forward, train
-
         self._validate_params()
         self.__dict__.pop("network_", None)  # a refit that fails must not leave the old network
         table, y = validate_data(self, X, y, dtype=np.float32)
         check_classification_targets(y)
         self.classes_, labels = np.unique(y, return_inverse=True)
         self.shape_ = _image_shape(self.shape, table.shape[1])
-        images = self._images(table)
-        network, schedule = self._prepare(len(images), self.shape_, len(self.classes_))
-        losses = train(network, new_batch(network, schedule.batch_size), images, labels, schedule)
-
-        # Running averages lag behind the weights, badly so after few epochs. Measuring the
-        # training rows as one batch gives prediction the moments of the final weights.
-        rows = schedule.orders[0, :_MOMENT_ROWS]
-        batch = new_batch(network, len(rows))
-        forward(network, batch, images, rows, True, 0.0, 0)
-        if not all(np.isfinite(a).all() for a in (losses, network.parameters, batch.values[-1])):
-            raise InputError(
-                f"ConvNetClassifier: training diverged by epoch {len(losses)} ({self.optimizer}, "
-                f"learning_rate {schedule.learning_rate:g}). Lower learning_rate, or scale the "
-                "features first."
-            )
-        self.network_, self.loss_curve_ = network, losses.tolist()
+        network, descent, orders = self._plan(len(table), self.shape_, len(self.classes_))
+        training = Training(network, descent, self._images(table), labels)
+        for order in orders:
+            if not math.isfinite(training.learn(order)):
+                break
+        training.finish(orders[0], "ConvNetClassifier")
+        self.network_, self.loss_curve_ = network, training.losses
         return self
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
@@ -159,7 +162,7 @@ class ConvNetClassifier(
         return np.asarray(self.classes_[best])
 
     def predict_proba(self, X: ArrayLike) -> NDArray[np.float64]:
-        return np.asarray(softmax(self._values(X, hidden=False), axis=1))
+        return probabilities(self._values(X, hidden=False), self.network_)
 
     def transform(self, X: ArrayLike) -> NDArray[np.float64]:
         """The learned features that `extract` names."""
@@ -172,26 +175,29 @@ class ConvNetClassifier(
     def _n_features_out(self) -> int:
         return int(self.network_.layers[-1]["inputs" if self.extract == "hidden" else "units"])
 
-    def _prepare(self, rows: int, shape: tuple[int, int], classes: int) -> tuple[Network, Schedule]:
-        """The untrained network and its schedule, which hold every random choice of a fit."""
+    def _plan(self, rows: int, shape: tuple[int, int], classes: int) -> Plan:
         seed = int(check_random_state(self.random_state).randint(2**31 - 1))
         rng = np.random.default_rng(seed)
-        network = new_network(
-            shape,
-            self.kernel_size,
-            [(units, self.conv_activation) for units in (self.filters_1, self.filters_2) if units],
-            [(units, self.dense_activation) for units in (self.dense_1, self.dense_2) if units],
-            classes,
-            rng,
-        )
-        return network, Schedule(
-            optimizer=Optimizer[self.optimizer.upper()].value,
-            learning_rate=float(self.learning_rate or _LEARNING_RATES[self.optimizer]),
-            dropout=float(self.dropout),
+        network = new_network(shape, self._layers(classes), self.kernel_size)
+        draw_weights(network, rng)
+        usual = _OPTIMIZERS[self.optimizer]
+        descent = usual._replace(
+            learning_rate=float(self.learning_rate or usual.learning_rate),
             batch_size=int(min(self.batch_size, rows)),
-            orders=rng.permuted(np.tile(np.arange(rows), (self.epochs, 1)), axis=1),
             seed=seed,
         )
+        orders = rng.permuted(np.tile(np.arange(rows), (self.epochs, 1)), axis=1)
+        return Plan(network, descent, orders)
+
+    def _layers(self, classes: int) -> list[Layer]:
+        conv, dense = ACTIVATIONS[self.conv_activation], ACTIVATIONS[self.dense_activation]
+        layers = [
+            Layer(units, conv, convolves=True, epsilon=_NORMALISATION_EPSILON)
+            for units in filter(None, (self.filters_1, self.filters_2))
+        ]
+        for units in filter(None, (self.dense_1, self.dense_2)):
+            layers.append(Layer(units, dense, dropout=self.dropout if layers else 0))
+        return [*layers, Layer(classes, dropout=self.dropout if layers else 0)]
 
     def _images(self, table: Floats) -> Floats:
         images = np.zeros((len(table), math.prod(self.shape_)), np.float32)
@@ -199,25 +205,9 @@ class ConvNetClassifier(
         return images
 
     def _values(self, X: ArrayLike, *, hidden: bool) -> NDArray[np.float64]:
-        """The last layer's inputs if `hidden`, else its logits."""
-        from audit.methods.network.passes import forward
-
         check_is_fitted(self)
         images = self._images(validate_data(self, X, dtype=np.float32, reset=False))
-        network = Network._make(map(np.array, self.network_))  # copied: a memory map is read-only
-        line, size = (-2, "inputs") if hidden else (-1, "units")
-        values = np.empty((len(images), network.layers[-1][size]))
-        batch = new_batch(network, _PREDICTION_ROWS)
-        by_row = batch.values[line].reshape(-1, batch.width).T
-        for start in range(0, len(images), _PREDICTION_ROWS):
-            rows = np.arange(start, min(start + _PREDICTION_ROWS, len(images)))
-            forward(network, batch, images, rows, False, 0.0, 0)
-            values[rows] = by_row[: len(rows), : values.shape[1]]
-        if not np.isfinite(values).all():
-            raise InputError(
-                "ConvNetClassifier: these rows overflow the network. Scale the features first."
-            )
-        return values
+        return last_values(self.network_, images, "ConvNetClassifier", hidden=hidden)
 
 
 def _image_shape(shape: Sequence[int] | None, features: int) -> tuple[int, int]:

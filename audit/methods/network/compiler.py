@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import types
+from numba import njit, types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
@@ -19,7 +19,11 @@ from audit.methods.kernel_cache import cached_njit
 # Kernels allocate nothing, so they can do without reference counts (`_nrt`), which cost an atomic
 # operation for each slice. No fastmath: it lets each processor round in its own way, and training
 # amplifies a last bit into points of accuracy.
-kernel = cached_njit(Path(__file__).parent, nogil=True, error_model="numpy", _nrt=False)
+_OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+entry = cached_njit(Path(__file__).parent, nogil=True, **_OPTIONS)
+"""For a kernel that Python calls."""
+kernel = njit(no_cpython_wrapper=True, **_OPTIONS)
+"""For one that only kernels call. It needs no wrapper for Python, which is slow to compile."""
 
 ZERO, ONE = np.float32(0), np.float32(1)  # a bare literal would widen the arithmetic to float64
 _TINY = np.float32(1e-16)  # a thousandth of its square is still a normal float32

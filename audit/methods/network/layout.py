@@ -41,13 +41,30 @@ ACTIVATIONS = {
     "sigmoid": (Curve.LOGISTIC, 1.0, 0.0),
     "tanh": (Curve.LOGISTIC, 2.0, 1.0),
 }
-_IDENTITY = (Curve.RECTIFIER, 1.0, 0.0)
+IDENTITY = (Curve.RECTIFIER, 1.0, 0.0)
+
+
+class Layer(NamedTuple):
+    """In order: dropout, weighted sums, batch normalisation or a bias, and the activation."""
+
+    units: int
+    activation: tuple[Curve, float, float] = IDENTITY
+    convolves: bool = False
+    weighs: bool = True  # if not, each unit takes one input as it is
+    epsilon: float = 0.0  # what batch normalisation adds to the variance; 0 leaves it out
+    dropout: float = 0.0  # the share of the inputs that training zeroes
+    penalty: float = 0.0  # the loss gains this times half the sum of the squared weights
+
 
 # `weights`, `scales` and `shifts` say where those start among the parameters. The weights are laid
-# out as (tap, unit, input). Only a convolution has scales; a dense layer's shifts are its biases.
+# out as (tap, unit, input). Only a layer that normalises has scales; other shifts are biases.
 LAYER = np.dtype(
     [
         ("convolves", np.bool_),
+        ("weighs", np.bool_),
+        ("epsilon", np.float32),
+        ("dropout", np.float64),
+        ("penalty", np.float64),
         ("inputs", np.int64),
         ("units", np.int64),
         ("cells", np.int64),
@@ -69,6 +86,18 @@ class Network(NamedTuple):
     sources: Indices  # (cell, tap): the cell that the tap reads
     targets: Indices  # (cell, tap): the cell that reads this one through the tap
     one_cell: Indices  # both of those for a dense layer
+    logistic: bool  # the one output is the second class's logit, and the first's is 0
+
+    def weights(self, depth: int) -> Floats:
+        """A view, as (tap, unit, input)."""
+        layer = self.layers[depth]
+        flat = self.parameters[layer["weights"] : layer["scales"]]
+        return flat.reshape(-1, layer["units"], layer["inputs"])
+
+    def shifts(self, depth: int) -> Floats:
+        """A view."""
+        layer = self.layers[depth]
+        return self.parameters[layer["shifts"] :][: layer["units"]]
 
 
 class Batch(NamedTuple):
@@ -81,44 +110,60 @@ class Batch(NamedTuple):
     deltas: Floats  # the gradient of the loss
 
 
-class Schedule(NamedTuple):
+class Examples(NamedTuple):
+    images: Floats  # (row, cell)
+    labels: Indices
+    weights: NDArray[np.float64]
+
+
+class Descent(NamedTuple):
+    """How the parameters follow the gradient. A value of another type would compile anew."""
+
     optimizer: int
     learning_rate: float
-    dropout: float
-    batch_size: int
-    orders: Indices  # (epoch, position): the row to visit
-    seed: int  # of the dropout masks
+    batch_size: int = 32
+    seed: int = 0  # of the dropout masks
+    momentum: float = 0.0  # SGD's, or Adam's β₁
+    nesterov: bool = False
+    decay: float = 0.0  # of the mean squared gradient: RMSprop's rho, or Adam's β₂
+    first_square: float = 0.0  # where Adagrad's sum starts
+    epsilon: float = 0.0  # added to the root of the squares
+    under_root: float = 0.0  # added to the squares, in Adagrad and RMSprop
+    biased_epsilon: bool = False  # Adam adds epsilon before it corrects the root's bias
+    pooled: bool = (
+        False  # divide a batch's loss and penalty by its weight, not its loss by its rows
+    )
 
 
 def new_network(
-    shape: tuple[int, int],
-    kernel_size: int,
-    convolutions: Sequence[tuple[int, str]],
-    dense: Sequence[tuple[int, str]],
-    classes: int,
-    rng: np.random.Generator,
+    shape: tuple[int, int], layers: Sequence[Layer], kernel_size: int = 1, logistic: bool = False
 ) -> Network:
-    """An untrained network; each hidden layer is given as (units, activation)."""
+    """A network whose scales are one, and whose other parameters are zero."""
     sources, targets = _wiring(shape, kernel_size)
-    hidden = [(units, ACTIVATIONS[name]) for units, name in (*convolutions, *dense)]
-    layers = []
-    parameters = np.empty(0)
+    records, parameters = [], np.empty(0, np.float32)
     size = len(sources)
-    for depth, (units, activation) in enumerate([*hidden, (classes, _IDENTITY)]):
-        convolves = depth < len(convolutions)
-        cells, taps = sources.shape if convolves else (1, 1)
-        inputs = size // cells
-        limit = np.sqrt(6 / (taps * (inputs + units)))  # Glorot and Bengio (2010)
-        weights = rng.uniform(-limit, limit, taps * units * inputs)
-        scales = np.ones(units if convolves else 0)
-        starts = np.cumsum([len(parameters), len(weights), len(scales)])
-        layers.append((convolves, inputs, units, cells, *starts, *activation))
-        parameters = np.concatenate([parameters, weights, scales, np.zeros(units)])
+    for layer in layers:
+        cells, taps = sources.shape if layer.convolves else (1, 1)
+        inputs, units = size // cells, layer.units
+        sizes = [taps * units * inputs if layer.weighs else 0, units if layer.epsilon else 0, units]
+        starts = np.cumsum([len(parameters), *sizes[:2]])
+        options = (layer.convolves, layer.weighs, layer.epsilon, layer.dropout, layer.penalty)
+        records.append((*options, inputs, units, cells, *starts, *layer.activation))
+        parameters = np.concatenate([parameters, np.array([0, 1, 0], np.float32).repeat(sizes)])
         size = units * cells
-    table = np.array(layers, LAYER)
+    table = np.array(records, LAYER)
     moments = np.zeros((len(table), table["units"].max(), 2), np.float32)
     one_cell = np.zeros((1, 1), np.int64)
-    return Network(table, parameters.astype(np.float32), moments, sources, targets, one_cell)
+    return Network(table, parameters, moments, sources, targets, one_cell, logistic)
+
+
+def draw_weights(network: Network, rng: np.random.Generator) -> None:
+    """Uniformly, within the limits of Glorot and Bengio (2010)."""
+    for depth in np.flatnonzero(network.layers["weighs"]).tolist():
+        weights = network.weights(depth)
+        taps, units, inputs = weights.shape
+        limit = np.sqrt(6 / (taps * (inputs + units)))
+        weights[:] = rng.uniform(-limit, limit, weights.shape)
 
 
 def new_batch(network: Network, rows: int) -> Batch:

@@ -20,15 +20,15 @@ from audit.methods.network.compiler import (
 )
 from audit.methods.network.layout import BLOCK, Floats
 
-_EPSILON = np.float32(1e-5)
-
 
 @kernel
-def measure(sums: Floats, live: Floats, count: np.float32) -> tuple[np.float32, np.float32]:
+def measure(
+    sums: Floats, live: Floats, count: np.float32, epsilon: np.float32
+) -> tuple[np.float32, np.float32]:
     """The mean and 1/SD, in two passes: one would lose a small variance beside a large mean."""
     mean = total(sums, live) / count
     squares = _weighted_sum(sums, mean, np.bool_(True), live)
-    return mean, ONE / np.sqrt(squares / count + _EPSILON)
+    return mean, ONE / np.sqrt(squares / count + epsilon)
 
 
 @kernel
@@ -40,6 +40,15 @@ def rescale(sums: Floats, gain: np.float32, shift: np.float32, out: Floats) -> N
 @kernel
 def total(values: Floats, live: Floats) -> np.float32:
     return np.float32(_weighted_sum(values, ZERO, np.bool_(False), live))
+
+
+@kernel
+def sum_of_squares(values: Floats) -> float:
+    whole = len(values) - len(values) % BLOCK
+    squares = float(_weighted_sum(values[:whole], ZERO, np.bool_(False), values))
+    for i in range(whole, len(values)):
+        squares += values[i] * values[i]
+    return squares
 
 
 @kernel

@@ -1,69 +1,59 @@
-"""Forward and backward passes over a batch, and the training loop around them."""
+"""Forward and backward passes over a batch, and an epoch of them."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from audit.methods.network.activations import activate, activate_backward, drop
-from audit.methods.network.compiler import ONE, ZERO, flush, kernel
-from audit.methods.network.layout import Batch, Floats, Indices, Network, Schedule
+from audit.methods.network.compiler import ONE, ZERO, entry, kernel
+from audit.methods.network.layout import Batch, Descent, Examples, Floats, Indices, Network
+from audit.methods.network.loss import cross_entropy, penalise
 from audit.methods.network.normalisation import measure, normalise_backward, rescale, total
 from audit.methods.network.optimizers import update
 from audit.methods.network.products import convolve, correlate
 
 
-def train(
-    network: Network, batch: Batch, images: Floats, labels: Indices, schedule: Schedule
-) -> NDArray[np.float64]:
-    """Train in place and return each epoch's mean loss. Stops at a loss that is not finite."""
-    losses = np.zeros(len(schedule.orders))
-    gradient = np.zeros_like(network.parameters)
-    state = np.zeros((2, len(gradient)), np.float32)
-    epochs = _descend(network, batch, images, labels, schedule, gradient, state, losses)
-    return losses[:epochs]
-
-
-@kernel
-def _descend(
+@entry
+def run_epoch(
     network: Network,
     batch: Batch,
-    images: Floats,
-    labels: Indices,
-    schedule: Schedule,
+    examples: Examples,
+    order: Indices,
+    descent: Descent,
+    step: int,
     gradient: Floats,
     state: Floats,
-    losses: NDArray[np.float64],
-) -> int:
-    step = 0
-    for epoch in range(len(losses)):
-        order = schedule.orders[epoch]
-        for start in range(0, len(order), schedule.batch_size):
-            step += 1
-            rows = order[start : start + schedule.batch_size]
-            key = schedule.seed + step * len(network.layers)
-            forward(network, batch, images, rows, np.bool_(True), schedule.dropout, key)
-            losses[epoch] += _cross_entropy(network, batch, labels, rows) / len(order)
-            _backward(network, batch, len(rows), schedule.dropout, key, gradient)
-            update(
-                schedule.optimizer,
-                schedule.learning_rate,
-                step,
-                network.parameters,
-                gradient,
-                state,
-            )
-        if not np.isfinite(losses[epoch]):
-            return epoch + 1
-    return len(losses)
+    learning: bool,
+) -> float:
+    """The mean loss of the rows in `order`. If `learning`, take a step after each batch.
+
+    `step` counts the steps already taken.
+    """
+    mean = 0.0
+    for start in range(0, len(order), descent.batch_size):
+        step += 1
+        rows = order[start : start + descent.batch_size]
+        key = descent.seed + step * len(network.layers)
+        weight = 0.0
+        for row in rows:
+            weight += examples.weights[row] if descent.pooled else 1.0
+        forward(network, batch, examples.images, rows, learning, learning, key)
+        loss = cross_entropy(network, batch, examples, rows, weight)
+        if learning:
+            _backward(network, batch, len(rows), key, gradient)
+        loss += penalise(network, 1 / weight if descent.pooled else 1.0, gradient)
+        if learning:
+            update(descent, step, network.parameters, gradient, state)
+        mean += loss * len(rows) / len(order)
+    return mean
 
 
-@kernel
+@entry
 def forward(
     network: Network,
     batch: Batch,
     images: Floats,
     rows: Indices,
-    measuring: bool | np.bool_,
-    dropout: float,
+    measuring: bool,
+    dropping: bool,
     key: int,
 ) -> None:
     """Fill `batch.values`. If `measuring`, the rows' own moments replace the network's."""
@@ -73,18 +63,23 @@ def forward(
         layer, moments = network.layers[depth], network.moments[depth]
         inputs, units, line = layer.inputs, layer.units, layer.cells * width
         x, sums, values = batch.values[depth], batch.sums[depth + 1], batch.values[depth + 1]
-        if dropout > 0 and depth > 0 and not layer.convolves:
-            drop(x[: inputs * width], dropout, key + depth)
-        wiring = network.sources if layer.convolves else network.one_cell
-        strides = (inputs, np.int64(1))
-        convolve(parameters[layer.weights :], strides, wiring, x, sums, inputs, units, width)
+        if dropping and layer.dropout > 0:
+            drop(x[: inputs * width], layer.dropout, key + depth)
+        if layer.weighs:
+            wiring = network.sources if layer.convolves else network.one_cell
+            strides = (inputs, np.int64(1))
+            convolve(parameters[layer.weights :], strides, wiring, x, sums, inputs, units, width)
+        else:
+            rescale(x[: units * line], ONE, ZERO, sums)
         for unit in range(units):
             own = slice(unit * line, (unit + 1) * line)
             gain, shift = ONE, parameters[layer.shifts + unit]
-            if layer.convolves:
+            if layer.epsilon > 0:
                 if measuring:
                     count = np.float32(layer.cells * len(rows))
-                    moments[unit, 0], moments[unit, 1] = measure(sums[own], batch.live, count)
+                    moments[unit, 0], moments[unit, 1] = measure(
+                        sums[own], batch.live, count, layer.epsilon
+                    )
                 gain = parameters[layer.scales + unit] * moments[unit, 1]
                 shift -= gain * moments[unit, 0]
             rescale(sums[own], gain, shift, values[own])
@@ -92,9 +87,7 @@ def forward(
 
 
 @kernel
-def _backward(
-    network: Network, batch: Batch, rows: int, dropout: float, key: int, gradient: Floats
-) -> None:
+def _backward(network: Network, batch: Batch, rows: int, key: int, gradient: Floats) -> None:
     """Fill `gradient`, given the deltas of the logits."""
     parameters, width, kept = network.parameters, batch.width, ONE
     for depth in range(len(network.layers) - 1, -1, -1):
@@ -105,13 +98,17 @@ def _backward(
         for unit in range(units):
             own = slice(unit * line, (unit + 1) * line)
             scale, shift = layer.scales + unit, layer.shifts + unit
-            if layer.convolves:
+            if layer.epsilon > 0:
                 count = np.float32(layer.cells * rows)
                 gradient[scale], gradient[shift] = normalise_backward(
                     sums[own], batch.live, count, moments[unit], parameters[scale], deltas[own]
                 )
             else:
                 gradient[shift] = total(deltas[own], batch.live)
+        kept = np.float32(1 - layer.dropout)
+        if not layer.weighs:
+            rescale(deltas[: units * line], ONE, ZERO, below)
+            continue
         wiring = network.sources if layer.convolves else network.one_cell
         x = batch.values[depth]
         correlate(deltas, wiring, x, gradient[layer.weights :], inputs, units, width)
@@ -120,10 +117,8 @@ def _backward(
         wiring = network.targets if layer.convolves else network.one_cell
         strides = (np.int64(1), inputs)
         convolve(parameters[layer.weights :], strides, wiring, deltas, below, units, inputs, width)
-        kept = ONE
-        if dropout > 0 and not layer.convolves:
-            drop(below[: inputs * width], dropout, key + depth)
-            kept = np.float32(1 - dropout)
+        if layer.dropout > 0:
+            drop(below[: inputs * width], layer.dropout, key + depth)
 
 
 @kernel
@@ -133,27 +128,3 @@ def _load(batch: Batch, images: Floats, rows: Indices) -> None:
             at, real = cell * batch.width + row, row < len(rows)
             batch.values[0, at] = images[rows[row], cell] if real else ZERO
             batch.live[at] = ONE if real else ZERO
-
-
-@kernel
-def _cross_entropy(network: Network, batch: Batch, labels: Indices, rows: Indices) -> float:
-    """The rows' summed softmax loss. Sets the logits' deltas to the gradient of its mean."""
-    classes, width = network.layers[-1].units, batch.width
-    loss = 0.0
-    for row in range(width):
-        logits, deltas = batch.values[-1][row::width], batch.deltas[-1][row::width]
-        if row >= len(rows):
-            for c in range(classes):
-                deltas[c] = ZERO
-            continue
-        label, top, mass = labels[rows[row]], logits[0], ZERO
-        for c in range(classes):
-            top = max(top, logits[c])
-        for c in range(classes):
-            # Maths libraries differ in the last bit, which rounding from float64 hides.
-            deltas[c] = flush(np.float32(np.exp(np.float64(logits[c] - top))))
-            mass += deltas[c]
-        for c in range(classes):
-            deltas[c] = (deltas[c] / mass - (ONE if c == label else ZERO)) / len(rows)
-        loss += np.log(mass) + (top - logits[label])
-    return loss

@@ -7,9 +7,10 @@ from scipy.special import expit, log_softmax, softmax
 
 from audit.methods.network import ConvNetClassifier
 from audit.methods.network.activations import activate, drop
-from audit.methods.network.layout import Optimizer, new_batch
+from audit.methods.network.classifier import _OPTIMIZERS
+from audit.methods.network.layout import BLOCK
 from audit.methods.network.optimizers import update
-from audit.methods.network.passes import train
+from audit.methods.network.training import Training
 
 FUNCTIONS = {
     "relu": lambda x: np.maximum(x, 0),
@@ -50,10 +51,10 @@ def reference(model, layers, parameters, table, masks=None):
     return hidden, logits
 
 
-def first_masks(layers, schedule, rows, width):
-    masks = [np.ones((layer["inputs"], width), np.float32) for layer in layers]
+def first_masks(layers, seed, rows):
+    masks = [np.ones((layer["inputs"], rows + -rows % BLOCK), np.float32) for layer in layers]
     for depth, mask in enumerate(masks):
-        drop(mask.ravel(), schedule.dropout, schedule.seed + len(layers) + depth)
+        drop(mask.ravel(), layers[depth]["dropout"], seed + len(layers) + depth)
     return [mask[:, :rows].T for mask in masks]
 
 
@@ -65,23 +66,19 @@ def check_gradient(rows=11, classes=3, **settings):
     rng = np.random.default_rng(1)
     table = rng.normal(size=(rows, np.prod(model.shape))).astype(np.float32)
     labels = rng.integers(classes, size=rows)
-    network, schedule = model._prepare(rows, model.shape, classes)
+    network, descent, (order,) = model._plan(rows, model.shape, classes)
     network.parameters[:] += rng.normal(0, 0.1, len(network.parameters))
-    start, order, batch = (
-        network.parameters.astype(float),
-        schedule.orders[0],
-        new_batch(network, rows),
-    )
-    masks = first_masks(network.layers, schedule, rows, batch.width)
+    start = network.parameters.astype(float)
+    masks = first_masks(network.layers, descent.seed, rows)
 
     def loss(parameters):
         _, logits = reference(model, network.layers, parameters, table[order], masks)
         return -log_softmax(logits, axis=1)[np.arange(rows), labels[order]].mean()
 
-    losses = train(network, batch, table, labels, schedule)
+    found = Training(network, descent, table, labels).learn(order)
 
     numerical = [(loss(start + h) - loss(start - h)) / 2e-6 for h in 1e-6 * np.eye(len(start))]
-    assert_allclose(losses, [loss(start)], rtol=1e-5)
+    assert_allclose(found, loss(start), rtol=1e-5)
     assert_allclose(start - network.parameters, numerical, rtol=1e-3, atol=2e-6)
 
 
@@ -128,12 +125,9 @@ def test_a_short_last_batch_keeps_nothing_of_the_batch_before():
     rng = np.random.default_rng(0)
     table, labels = rng.normal(size=(25, 12)).astype(np.float32), rng.integers(2, size=25)
     model = ConvNetClassifier(**SMALL, optimizer="sgd", batch_size=20, epochs=1, random_state=0)
-    network, schedule = model._prepare(25, model.shape, 2)
+    network, descent, (order,) = model._plan(25, model.shape, 2)
     first, last = (
-        train(
-            network, new_batch(network, 20), table, labels, schedule._replace(orders=rows.copy())
-        )[0]
-        for rows in np.hsplit(schedule.orders, [20])
+        Training(network, descent, table, labels).learn(rows) for rows in np.split(order, [20])
     )
 
     model.fit(table, labels)
@@ -144,7 +138,7 @@ def test_a_short_last_batch_keeps_nothing_of_the_batch_before():
 
 @pytest.mark.parametrize("name", FUNCTIONS)
 def test_an_activation_follows_its_formula_far_into_the_tails(name):
-    network, _ = ConvNetClassifier(conv_activation=name)._prepare(1, (1, 1), 2)
+    network = ConvNetClassifier(conv_activation=name)._plan(1, (1, 1), 2).network
     values = np.linspace(-120, 120, 20001, dtype=np.float32)
     expected = FUNCTIONS[name](values.astype(float))
 
@@ -174,26 +168,26 @@ def adam(g):
 
 
 DIRECTIONS = {  # of a step, from all gradients so far
-    Optimizer.SGD: lambda g: g[-1],
-    Optimizer.ADAGRAD: lambda g: g[-1] / (np.sqrt((g**2).sum(axis=0)) + 1e-8),
-    Optimizer.RMSPROP: lambda g: g[-1] / (np.sqrt(decayed_mean(g**2, 0.9)) + 1e-8),
-    Optimizer.ADAM: adam,
+    "sgd": lambda g: g[-1],
+    "adagrad": lambda g: g[-1] / (np.sqrt((g**2).sum(axis=0)) + 1e-8),
+    "rmsprop": lambda g: g[-1] / (np.sqrt(decayed_mean(g**2, 0.9)) + 1e-8),
+    "adam": adam,
 }
 
 
-@pytest.mark.parametrize("optimizer", Optimizer, ids=lambda optimizer: optimizer.name)
+@pytest.mark.parametrize("optimizer", DIRECTIONS)
 def test_an_optimizer_steps_by_its_formula(optimizer):
     gradients = np.random.default_rng(0).normal(size=(20, 45)) * np.logspace(-10, 1, 45)
     state = np.zeros((2, 45), np.float32)
     for step, gradient in enumerate(gradients.astype(np.float32), 1):
         moved = np.zeros(45, np.float32)
-        update(optimizer.value, 0.05, step, moved, gradient, state)
+        update(_OPTIMIZERS[optimizer]._replace(learning_rate=0.05), step, moved, gradient, state)
         assert_allclose(moved, -0.05 * DIRECTIONS[optimizer](gradients[:step]), rtol=1e-3)
 
 
-@pytest.mark.parametrize("optimizer", [Optimizer.ADAM, Optimizer.RMSPROP])
+@pytest.mark.parametrize("optimizer", ["adam", "rmsprop"])
 def test_the_state_of_a_dead_unit_never_becomes_subnormal(optimizer):
     parameters, state = np.zeros(1, np.float32), np.ones((2, 1), np.float32)
     for step in range(1, 1200):
-        update(optimizer.value, 0.01, step, parameters, np.float32([1e-21]), state)
+        update(_OPTIMIZERS[optimizer], step, parameters, np.float32([1e-21]), state)
         assert ((state == 0) | (state >= np.finfo(np.float32).tiny)).all()
