@@ -1,9 +1,10 @@
 """The steps that run on compiled kernels, in place of scikit-learn's class of that name."""
 
-from audit.methods import trees
+from audit.methods import network, trees
 from audit.methods.stand_in import StandIn
 
 _CLASSES: tuple[type[StandIn], ...] = (
+    network.CompiledPerceptron,
     trees.CompiledAdaBoost,
     trees.CompiledBoosting,
     trees.CompiledBoostingRegressor,

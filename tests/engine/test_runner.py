@@ -255,7 +255,7 @@ def test_a_network_that_swallows_ctrl_c_does_not_reach_the_cache(tmp_path, monke
 
     monkeypatch.setattr("sklearn.neural_network.MLPClassifier._backprop", interrupt)
     with pytest.raises(KeyboardInterrupt):
-        audit.check(write_paper(tmp_path, ["MLPClassifier"]), CACHED)
+        audit.check(write_paper(tmp_path, [{"MLPClassifier": {"random_state": 0}}]), CACHED)
     assert not entries(tmp_path)
 
 
