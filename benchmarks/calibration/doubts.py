@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from joblib import Parallel, delayed
-from tabulate import tabulate
 
 from audit.text import listing
 from benchmarks.calibration.doubt_trials import Trial, trials
 from benchmarks.calibration.planted_leaks import LEAKS
 from benchmarks.calibration.rates import Rate
 from benchmarks.calibration.real_tables import TUNING, UNSEEN, RealTable, wheel
+from benchmarks.calibration.tables import markdown_table
 
 _START, _END = "<!-- figures -->", "<!-- end of figures -->"
 _PAGE = Path(__file__).parents[2] / "docs" / "leaks.md"
@@ -69,12 +69,12 @@ def figures(done: Sequence[Trial]) -> str:
         )
     failing = [trial for trial in plain if trial.verdict not in _PASSES]
     parts = [
-        _table(("Rate", "Target", "Measured (95% Wilson interval)", "Result"), summary),
-        _table(
+        markdown_table(("Rate", "Target", "Measured (95% Wilson interval)", "Result"), summary),
+        markdown_table(
             ("Leak", "Planted", "Adds 5 points", "`possible_leak`", "Fails otherwise", "Passes"),
             by_leak,
         ),
-        _table(
+        markdown_table(
             ("Plain table that does not pass", "Learner", "Verdict", "Confirmed doubts"),
             [
                 (t.table, t.learner, f"`{t.verdict}`", listing(t.confirmed) if t.confirmed else "")
@@ -92,7 +92,3 @@ def _stopped(leaks: Sequence[Trial]) -> int:
 
 def _result(met: bool) -> str:
     return "met" if met else "**missed**"
-
-
-def _table(headers: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
-    return str(tabulate([list(map(str, row)) for row in rows], headers, "github"))
