@@ -13,6 +13,7 @@ TIMED = (
     "ensembles",
     "subset_search",
     "network",
+    "perceptron",
     "arithmetic",
     "whole_audit",
     "more_rows",
