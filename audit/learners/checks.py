@@ -91,7 +91,8 @@ def _whole(value: Any) -> int:
 
 
 def _weights(settings: dict[str, Any], columns: int) -> int:
-    layers = settings.get("hidden_layer_sizes") or [settings.get(key) for key in _LAYERS]
+    layers = settings.get("hidden_layer_sizes") or settings.get("layers")
+    layers = layers or [settings.get(key) for key in _LAYERS]
     sizes = map(_whole, layers if isinstance(layers, list | tuple) else [layers])
     return sum(a * b for a, b in pairwise([columns, *filter(None, sizes)]))
 

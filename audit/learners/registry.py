@@ -19,6 +19,7 @@ _OWN = {
     "ConvNetClassifier": "network",
     "CorrelationFilter": "selection",
     "CorrelationSelector": "selection",
+    "DenseNetwork": "network",
     "EntropyTreeSelector": "selection",
     "GaussianProcessKernelRidge": "kernel_models",
     "GeneticSelector": "genetic_selector",

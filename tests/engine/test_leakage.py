@@ -43,6 +43,10 @@ METHODS = {
         ]
     },
     "network features": {"steps": ["MinMaxScaler", NETWORK, NB]},
+    "dense network": {
+        "steps": [{"DenseNetwork": {"layers": [8], "batch_norm": True, "epochs": 9, "patience": 1}}]
+    },
+    "perceptron": {"steps": [{"MLPClassifier": {"early_stopping": True, "max_iter": 9}}]},
     "hrflm": {"steps": [{"HRFLMClassifier": {"n_estimators": 5, "n_parts": 3}}]},
     "vote": {"steps": [{"VotingClassifier": {"voting": "soft", "estimators": [FOREST, LOGISTIC]}}]},
     "stack": {"steps": [{"StackingClassifier": {"estimators": [TREE, LOGISTIC], "cv": 2}}]},

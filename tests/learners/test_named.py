@@ -129,6 +129,7 @@ def test_every_level_of_a_category_is_encoded(tmp_path):
     ("steps", "message"),
     [
         ([{"PolynomialFeatures": {"degree": 14}}, "GaussianNB"], "past the limit"),
+        ([{"DenseNetwork": {"layers": [50_000, 50_000]}}], "past the limit"),
         ([{"MLPClassifier": {"hidden_layer_sizes": [50_000, 50_000]}}], "past the limit"),
         (
             [
