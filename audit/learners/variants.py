@@ -43,6 +43,8 @@ _FOREST = ([_DEPTH[5]], [_LEAF[3]])
 _BOOSTING = ([_DEPTH[1]], [_DEPTH[6]])
 _LINEAR = Choice("a linear kernel", {"kernel": "linear"}, unless=("gamma", "degree", "coef0"))
 _CONVERGED = _set("training to convergence", max_iter=2000)
+_MORE_EPOCHS = _set("training to convergence", epochs=300)
+_ADAM = _set("the Adam optimiser", optimizer="adam")
 
 VARIANTS: dict[str, tuple[list[Choice], ...]] = {
     "DecisionTreeClassifier": _TREE,
@@ -73,7 +75,12 @@ VARIANTS: dict[str, tuple[list[Choice], ...]] = {
     "LinearDiscriminantAnalysis": ([_set("shrinkage", solver="lsqr", shrinkage="auto")],),
     "QuadraticDiscriminantAnalysis": ([_set("regularised covariances", reg_param=0.1), _MIN_MAX],),
     "MLPClassifier": ([_CONVERGED], [_CONVERGED, _STANDARD]),
-    "ConvNetClassifier": ([_set("training to convergence", epochs=300)],),
+    "ConvNetClassifier": ([_MORE_EPOCHS],),
+    "DenseNetwork": (
+        [_MORE_EPOCHS, _ADAM],
+        [_MORE_EPOCHS, _ADAM, _STANDARD],
+        [_set("20 epochs", epochs=20), _ADAM, _STANDARD],
+    ),
 }
 """For each model, its variants. Each is the choices in its list that the file leaves open."""
 
