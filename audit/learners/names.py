@@ -76,6 +76,8 @@ _EVERYDAY = (
     Name("Bagging", "BaggingClassifier", "bagged trees"),
     Name("MLP", "MLPClassifier", "ANN, BPNN, multilayer perceptron, neural network, neural net, "
          "artificial neural network"),
+    Name("DNN", "DenseNetwork", "deep neural network, dense neural network, Keras",
+         settings={"lr": "learning_rate"}),
     Name("LDA", "LinearDiscriminantAnalysis", "linear discriminant"),
     Name("QDA", "QuadraticDiscriminantAnalysis", "quadratic discriminant"),
     Name("GPC", "GaussianProcessClassifier", "Gaussian process"),
