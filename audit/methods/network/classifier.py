@@ -8,17 +8,14 @@ from typing import Any, ClassVar, NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import (
-    BaseEstimator,
-    ClassifierMixin,
     ClassNamePrefixFeaturesOutMixin,
     TransformerMixin,
 )
 from sklearn.utils import check_random_state
 from sklearn.utils._param_validation import Interval, StrOptions
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
 
 from audit.errors import InputError
+from audit.methods.network.base import NetworkClassifier
 from audit.methods.network.layout import (
     ACTIVATIONS,
     Descent,
@@ -30,7 +27,7 @@ from audit.methods.network.layout import (
     draw_weights,
     new_network,
 )
-from audit.methods.network.training import Training, last_values, probabilities
+from audit.methods.network.training import Training
 
 _OPTIMIZERS = {
     "adagrad": Descent(Optimizer.ADAGRAD.value, 0.01, epsilon=1e-8),
@@ -49,9 +46,7 @@ class Plan(NamedTuple):
     orders: Indices  # (epoch, position): the row to visit
 
 
-class ConvNetClassifier(
-    ClassNamePrefixFeaturesOutMixin, ClassifierMixin, TransformerMixin, BaseEstimator
-):
+class ConvNetClassifier(ClassNamePrefixFeaturesOutMixin, TransformerMixin, NetworkClassifier):
     """A small convolutional network that reads each row as a one-channel image.
 
     Up to two convolutions, each with batch normalisation, lead to up to two dense layers and a
@@ -142,11 +137,7 @@ class ConvNetClassifier(
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        self._validate_params()
-        self.__dict__.pop("network_", None)  # a refit that fails must not leave the old network
-        table, y = validate_data(self, X, y, dtype=np.float32)
-        check_classification_targets(y)
-        self.classes_, labels = np.unique(y, return_inverse=True)
+        table, labels = self._start_fit(X, y)
         self.shape_ = _image_shape(self.shape, table.shape[1])
         network, descent, orders = self._plan(len(table), self.shape_, len(self.classes_))
         training = Training(network, descent, self._images(table), labels)
@@ -157,19 +148,9 @@ class ConvNetClassifier(
         self.network_, self.loss_curve_ = network, training.losses
         return self
 
-    def predict(self, X: ArrayLike) -> NDArray[Any]:
-        best = self.predict_proba(X).argmax(axis=1)
-        return np.asarray(self.classes_[best])
-
-    def predict_proba(self, X: ArrayLike) -> NDArray[np.float64]:
-        return probabilities(self._values(X, hidden=False), self.network_)
-
     def transform(self, X: ArrayLike) -> NDArray[np.float64]:
         """The learned features that `extract` names."""
         return self._values(X, hidden=True) if self.extract == "hidden" else self.predict_proba(X)
-
-    def __sklearn_is_fitted__(self) -> bool:
-        return hasattr(self, "network_")
 
     @property
     def _n_features_out(self) -> int:
@@ -203,11 +184,6 @@ class ConvNetClassifier(
         images = np.zeros((len(table), math.prod(self.shape_)), np.float32)
         images[:, : table.shape[1]] = table
         return images
-
-    def _values(self, X: ArrayLike, *, hidden: bool) -> NDArray[np.float64]:
-        check_is_fitted(self)
-        images = self._images(validate_data(self, X, dtype=np.float32, reset=False))
-        return last_values(self.network_, images, "ConvNetClassifier", hidden=hidden)
 
 
 def _image_shape(shape: Sequence[int] | None, features: int) -> tuple[int, int]:

@@ -7,15 +7,14 @@ from numbers import Integral, Real
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
-from sklearn.base import BaseEstimator, ClassifierMixin
+from numpy.typing import ArrayLike
 from sklearn.model_selection import check_cv
 from sklearn.utils import check_random_state, compute_sample_weight
 from sklearn.utils._param_validation import Interval, StrOptions, validate_parameter_constraints
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import _check_sample_weight, check_is_fitted, validate_data
+from sklearn.utils.validation import _check_sample_weight
 
 from audit.errors import InputError
+from audit.methods.network.base import NetworkClassifier
 from audit.methods.network.layout import (
     ACTIVATIONS,
     IDENTITY,
@@ -28,7 +27,7 @@ from audit.methods.network.layout import (
     draw_weights,
     new_network,
 )
-from audit.methods.network.training import Training, last_values, probabilities
+from audit.methods.network.training import Training
 from audit.splits.inner import InnerFolds
 
 # The constants are the defaults of Keras 3.
@@ -55,10 +54,9 @@ _BY_LAYER: dict[str, list[Any]] = {
     "batch_norm": ["boolean", StrOptions({"before_activation"})],
     "l2": [_SIZE],
 }
-_ROWS: dict[str, Any] = {"dtype": np.float32, "order": "C", "copy": True}
 
 
-class DenseNetwork(ClassifierMixin, BaseEstimator):
+class DenseNetwork(NetworkClassifier):
     """Dense layers, then a sigmoid for two classes or a softmax, trained on the cross-entropy.
 
     A setting that is left out has Keras's default, except `activation` and `epochs`, where no
@@ -168,33 +166,21 @@ class DenseNetwork(ClassifierMixin, BaseEstimator):
         return 1
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
-        self._validate_params()
-        self.__dict__.pop("network_", None)  # a refit that fails must not leave the old network
-        table, y = validate_data(self, X, y, **_ROWS)
-        check_classification_targets(y)
-        self.classes_, labels = np.unique(y, return_inverse=True)
+        table, labels = self._start_fit(X, y)
         weights = _check_sample_weight(sample_weight, table, dtype=np.float64)
-        weights = weights * compute_sample_weight(self.class_weight, y)
+        weights = weights * compute_sample_weight(self.class_weight, self.classes_[labels])
         rows, held_out = self._split(X, labels)
 
         seed = int(check_random_state(self.random_state).randint(2**31 - 1))
         rng = np.random.default_rng(seed)
         network = self._new_network(table.shape[1], len(self.classes_))
         draw_weights(network, rng)
-        training = Training(network, self._descent(len(rows), seed), table, labels, weights)
+        descent = self._descent(len(rows), seed)
+        training = Training(network, descent, self._images(table), labels, weights)
         self._train(training, rows, held_out, rng)
         training.finish(rows, "DenseNetwork")
         self.network_, self.loss_curve_ = network, training.losses
         return self
-
-    def predict(self, X: ArrayLike) -> NDArray[Any]:
-        best = self.predict_proba(X).argmax(axis=1)
-        return np.asarray(self.classes_[best])
-
-    def predict_proba(self, X: ArrayLike) -> NDArray[np.float64]:
-        check_is_fitted(self, "network_")
-        table = validate_data(self, X, reset=False, **_ROWS)
-        return probabilities(last_values(self.network_, table, "DenseNetwork"), self.network_)
 
     def _validate_params(self) -> None:
         super()._validate_params()
