@@ -113,9 +113,15 @@ def _result(
         comparisons=found.comparisons,
         details=found.details,
         curves=found.curves,
-        left_out=design.table.left_out,
+        left_out=_left_out(tried),
         notes=(*_notes(trial), *found.notes),
     )
+
+
+def _left_out(tried: Tried) -> tuple[str, ...]:
+    """Beside a variant that keeps more rows stands the score without them."""
+    shown, stated = tried.stands.design.table.left_out, tried.as_stated.design.table.left_out
+    return (*shown, *(f"As stated, {text}" for text in stated if text not in shown))
 
 
 def _in_words(design: Design) -> str:

@@ -96,3 +96,4 @@ def test_rows_that_only_our_default_drops_are_tried_too(tmp_path, said, verdict)
     claim = judged(tmp_path, data=data, protocol=FIVE_FOLDS, claims=[scores(accuracy="86%")])
     assert claim.verdict == verdict
     assert bool(said) or "incomplete rows kept" in claim.variant
+    assert "300 of 400 rows were left out" in " ".join(claim.left_out)
