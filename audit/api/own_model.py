@@ -17,7 +17,7 @@ from audit.engine.runner import Runner
 from audit.engine.study import Study
 from audit.engine.workers import LocalWorkers
 from audit.judge.paper import judge_paper
-from audit.learners.own import picks_columns_by_position
+from audit.learners.positions import may_pick_by_position
 from audit.model.result import PaperResult, Result
 from audit.report.gate_words import failure_message
 
@@ -49,11 +49,12 @@ def check_model(
     `scores` maps each metric to a value, such as "91.2%" or 0.9, or to a bound.
 
     `groups` says which rows belong to one person, and `time` orders the rows, so that nothing
-    trains on the future. Each is an array or a column's name. Such a column reaches the model
-    only if the model can't do without it. `suspect` and `cleared` answer doubts about the data,
-    each as {column: reason}. `positive` is the positive label, where that is not 1. `protocol`
-    says how you got your scores, as in a claim file; by default they are held against
-    `folds`-fold cross-validation. `name` identifies the model in reports and baselines.
+    trains on the future. Each is an array, or the name of a column or of the index. Such a column
+    reaches the model only if the model needs it, or may pick its columns by position. `suspect`
+    and `cleared` answer doubts about the data, each as {column: reason}. `positive` is the
+    positive label, where that is not 1. `protocol` says how you got your scores, as in a claim
+    file; by default they are held against `folds`-fold cross-validation. `name` identifies the
+    model in reports and baselines.
 
     Pass the result to `assert_holds`, `check_gate` or `write_report`. Bad input raises
     `InputError` before any fit.
@@ -62,11 +63,12 @@ def check_model(
     given = Given(
         model, X, y, scores, groups, time, positive, about, protocol, folds, repeats, name
     )
-    study = study_of(given, options, withhold=not picks_columns_by_position(model))
+    withhold = not may_pick_by_position(model)
+    study = study_of(given, options, withhold)
     options = _where_it_can_run(study, options)
     with closing(Runner(options)) as runner:
         if given.bookkeeping and not _can_be_fitted(study, runner):
-            study = study_of(given, options, withhold=False)
+            study = study_of(given, options, not withhold)
         paper = runner.resume(judge_paper(study))
     return Result(provenance=provenance_of(options), papers=(paper,)).papers[0]
 

@@ -10,6 +10,7 @@ import pandas as pd
 from pydantic import BaseModel, ValidationError
 from scipy.sparse import issparse
 
+from audit.data.column import Column
 from audit.data.dataset import Dataset
 from audit.data.files import sha256
 from audit.data.frames import columns_of
@@ -100,22 +101,26 @@ def _source(given: Given, claim: Claim, seed: int, withheld: list[str]) -> Sourc
     X = _indexable(given.X)
     frame = _as_frame(X)
     features = [name for name in frame.columns if name not in withheld]
+    for name, values in _index_levels(X).items():
+        _add(frame, values, name)
     y = _beside(X, given.y, "y")
     if y.isna().any():
         raise InputError(f"y lacks a label in {y.isna().sum()} of its rows. Leave those rows out.")
-    keys = {"target": _add(frame, y, str(y.name or "y"))}
+    keys: dict[str, Any] = {"target": _add(frame, y, str(y.name or "y"))}
     for key, spec in ("groups", given.groups), ("time", given.time):
         named = spec is None or isinstance(spec, str | dict)
         keys[key] = spec if named else _add(frame, _beside(X, spec, key), key)
+    if isinstance(time := keys["time"], str) and time in frame.columns:
+        frame[time] = _in_its_order(frame[time])
     positive = _positive(given.positive, y, claim)
     section = {"features": features, "positive": positive, "missing": "keep", **keys}
     data = _checked(Data, file="X", **section, **given.about)
 
-    columns = columns_of(frame.replace([np.inf, -np.inf], np.nan))
+    columns = tuple(map(_finite, columns_of(frame)))
     digest = sha256(b"".join(column.values.tobytes() for column in columns))
     dataset = Dataset("X", digest, columns, Path("X"), tuple(range(len(frame))))
     tasks = [choose(data, dataset, encode=False)]
-    protocol = _checked(Protocol, **(given.protocol or {"split": "kfold", "folds": given.folds}))
+    protocol = _protocol(given)
     source = source_of(tasks, protocol, given.folds, seed)
     own = X.drop(columns=withheld) if withheld else X
     return replace(
@@ -127,6 +132,20 @@ def _source(given: Given, claim: Claim, seed: int, withheld: list[str]) -> Sourc
     )
 
 
+def _protocol(given: Given) -> Protocol:
+    stated = given.protocol or {"split": "kfold", "folds": given.folds}
+    if not isinstance(stated, Mapping):
+        raise InputError(
+            "Give protocol as a dict, such as {'split': 'holdout', 'test_share': 0.2}."
+        )
+    protocol = _checked(Protocol, **stated)
+    if protocol.before_split:
+        raise InputError(
+            "before_split: Make these steps part of the model, so that each fold fits its own."
+        )
+    return protocol
+
+
 def _on_own(design: Design, X: Any, y: pd.Series) -> Design:
     table = design.table
     labels = y.iloc[table.row]
@@ -136,9 +155,9 @@ def _on_own(design: Design, X: Any, y: pd.Series) -> Design:
 
 
 def _indexable(X: Any) -> Any:
-    """A frame's index serves as the rows' ids, so it must tell them apart."""
+    """A frame's index serves as the rows' ids. One that means something is the model's to read."""
     if isinstance(X, pd.DataFrame | pd.Series):
-        keeps = X.index.is_unique or isinstance(X.index, pd.DatetimeIndex)
+        keeps = X.index.is_unique or _index_levels(X)
         return X if keeps else X.reset_index(drop=True)
     if issparse(X):
         return X.tocsr()
@@ -151,11 +170,34 @@ def _indexable(X: Any) -> Any:
     return X
 
 
+def _index_levels(X: Any) -> dict[str, pd.Series]:
+    """Those that have a name or hold dates. They can group or order the rows as a column can."""
+    if not isinstance(X, pd.DataFrame | pd.Series):
+        return {}
+    levels = (X.index.get_level_values(i) for i in range(X.index.nlevels))
+    return {
+        str(level.name or "index"): pd.Series(level.array)
+        for level in levels
+        if level.name or isinstance(level, pd.DatetimeIndex | pd.PeriodIndex)
+        if level.name not in getattr(X, "columns", ())
+    }
+
+
+def _in_its_order(time: pd.Series) -> pd.Series:
+    """Visits such as 'baseline' and 'week 2' are times once their order is declared."""
+    ordered = isinstance(time.dtype, pd.CategoricalDtype) and time.dtype.ordered
+    return time.cat.codes.where(time.notna()) if ordered else time
+
+
+def _finite(column: Column) -> Column:
+    return replace(column, values=np.where(np.isinf(column.values), np.nan, column.values))
+
+
 def _as_frame(X: Any) -> pd.DataFrame:
     if not 0 < np.prod(X.shape) <= MAX_CELLS:
         raise InputError(f"X has the shape {X.shape}. Give from 1 to {MAX_CELLS:,} cells.")
     frame = pd.DataFrame(X.toarray() if issparse(X) else X).infer_objects()
-    frame = frame.rename(columns=str).reset_index(drop=True)
+    frame = frame.set_axis([str(name) for name in frame.columns], axis=1).reset_index(drop=True)
     if len(twice := frame.columns[frame.columns.duplicated()]):
         raise InputError(f"Two columns of X are named '{twice[0]}'. Rename one.")
     return frame

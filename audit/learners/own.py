@@ -3,6 +3,7 @@
 import inspect
 import math
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any
@@ -72,8 +73,7 @@ class Own(Learner):
         return _prepared(clone(self.estimator), seed)
 
     def labels(self, target: Target, y: Ints) -> NDArray[Any]:
-        modules = {type(part).__module__.split(".")[0] for part in parts_of(self.estimator)}
-        if "xgboost" in modules:
+        if "xgboost" in map(_library, parts_of(self.estimator)):
             return parts.consecutive_labels(target.labels, y)
         return target.labels
 
@@ -96,7 +96,7 @@ def learners_of(estimator: Any, series: str | None) -> Learners:
             "Pass an instance that has fit, predict and get_params."
         )
     try:
-        estimator = clone(estimator)
+        estimator = clone(_clonable(estimator))
     except (TypeError, RuntimeError, AttributeError) as error:
         raise InputError(
             f"The model can't be cloned, so it can't be fitted afresh in each fold. Its __init__ "
@@ -107,6 +107,26 @@ def learners_of(estimator: Any, series: str | None) -> Learners:
     if not _classifies(steps[-1]):
         raise InputError(f"{type(steps[-1]).__name__} is no classifier. End the model with one.")
     return tuple(Own(step, series) for step in steps)
+
+
+def _clonable(value: Any) -> Any:
+    """CatBoost copies a list such as `cat_features`, which `clone` forbids. A tuple is let be."""
+    if not any(_library(part) == "catboost" for part in parts_of(value)):
+        return value
+    if isinstance(value, list | tuple):
+        return type(value)(map(_clonable, value))
+    if isinstance(value, dict):
+        return {key: _clonable(item) for key, item in value.items()}
+    settings = value.get_params(deep=False)
+    if _library(value) == "catboost":
+        return type(value)(**{k: tuple(v) if type(v) is list else v for k, v in settings.items()})
+    holder = copy(value)
+    vars(holder).update(_clonable(settings))
+    return holder
+
+
+def _library(part: Any) -> str:
+    return type(part).__module__.split(".")[0]
 
 
 def _steps(estimator: Any) -> list[Any]:
@@ -228,13 +248,3 @@ def _fits(part: Any) -> int:
     if hasattr(part, "param_grid"):
         return folds * len(ParameterGrid(part.param_grid)) + 1
     return folds * int(getattr(part, "n_iter", 1) if parts.is_search(part) else 1) + 1
-
-
-def picks_columns_by_position(estimator: Any) -> bool:
-    """Whether taking a column away would silently hand it other ones."""
-    picked = (
-        entry[2] for part in parts_of(estimator) for entry in getattr(part, "transformers", ())
-    )
-    return any(
-        isinstance(columns, slice) or np.asarray(columns).dtype.kind in "biu" for columns in picked
-    )
