@@ -4,7 +4,7 @@ from pathlib import Path
 
 from audit.api.arguments import Names, names
 from audit.api.rerun import DEFAULTS, Progress, Request
-from audit.claimfile.locate import OWN_FOLDER, Source
+from audit.claimfile.locate import OWN_FOLDER, Location
 from audit.engine.options import Options
 from audit.errors import InputError
 from audit.gate import CODES, Rules, check_comparable, gate, margins, read_baseline
@@ -17,7 +17,7 @@ from audit.report.writer import File
 
 __all__ = ["CODES", "check_gate", "run_gate"]
 
-Baseline = Source | Result | PaperResult | None
+Baseline = Location | Result | PaperResult | None
 
 
 def check_gate(
@@ -46,14 +46,14 @@ def check_gate(
 
 
 def run_gate(
-    *sources: Source,
+    *sources: Location,
     baseline: Baseline = None,
     fail_on: Names = None,
     allow: Names = None,
     options: Options = DEFAULTS,
-    junit: Source | None = None,
-    step_summary: Source | None = None,
-    out: Source | None = None,
+    junit: Location | None = None,
+    step_summary: Location | None = None,
+    out: Location | None = None,
     export: bool = False,
     progress: Progress | None = None,
 ) -> GateResult:

@@ -8,7 +8,7 @@ from typing import Any
 
 from audit.api.arguments import Names
 from audit.api.gating import Baseline, check_gate
-from audit.api.own_study import Given, study_of
+from audit.api.own_study import Arguments, study_of
 from audit.api.rerun import DEFAULTS, provenance_of
 from audit.engine.jobs import Fit
 from audit.engine.options import Options
@@ -60,7 +60,7 @@ def check_model(
     `InputError` before any fit.
     """
     about = {"suspect": suspect or {}, "cleared": cleared or {}}
-    given = Given(
+    given = Arguments(
         model, X, y, scores, groups, time, positive, about, protocol, folds, repeats, name
     )
     withhold = not may_pick_by_position(model)

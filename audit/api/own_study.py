@@ -37,7 +37,7 @@ _SYMMETRIC = ("auroc", "g_mean")
 
 
 @dataclass(frozen=True, eq=False)
-class Given:
+class Arguments:
     """The arguments of `check_model`."""
 
     model: Any
@@ -62,7 +62,7 @@ class Given:
         return [w for w in words if isinstance(w, str) and w in getattr(self.X, "columns", ())]
 
 
-def study_of(given: Given, options: Options, withhold: bool) -> Study:
+def study_of(given: Arguments, options: Options, withhold: bool) -> Study:
     """With `withhold`, the model is not shown the columns that `groups` and `time` name."""
     series = (given.y.name or "y") if isinstance(given.y, pd.Series) else None
     learners = learners_of(given.model, series)
@@ -97,7 +97,7 @@ def _checked(schema: type[M], **content: Any) -> M:
         raise InputError(f"{where}: {cause}" if where else cause) from None
 
 
-def _source(given: Given, claim: Claim, seed: int, withheld: list[str]) -> Source:
+def _source(given: Arguments, claim: Claim, seed: int, withheld: list[str]) -> Source:
     X = _indexable(given.X)
     frame = _as_frame(X)
     features = [name for name in frame.columns if name not in withheld]
@@ -132,7 +132,7 @@ def _source(given: Given, claim: Claim, seed: int, withheld: list[str]) -> Sourc
     )
 
 
-def _protocol(given: Given) -> Protocol:
+def _protocol(given: Arguments) -> Protocol:
     stated = given.protocol or {"split": "kfold", "folds": given.folds}
     if not isinstance(stated, Mapping):
         raise InputError(

@@ -9,7 +9,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from audit.api.arguments import names
-from audit.claimfile.locate import Source, claim_files_in, load_papers
+from audit.claimfile.locate import Location, claim_files_in, load_papers
 from audit.claimfile.study import make_studies
 from audit.engine.cache import fingerprint, library_versions
 from audit.engine.export import out_of_fold
@@ -31,10 +31,10 @@ DEFAULTS = Options()
 
 
 def run(
-    *sources: Source,
+    *sources: Location,
     options: Options = DEFAULTS,
     claims: Sequence[str] = (),
-    out: Source | None = None,
+    out: Location | None = None,
     export: bool = False,
     progress: Progress | None = None,
 ) -> Result:
@@ -56,7 +56,7 @@ def run(
     return Request(sources, options, names(claims)).run(folder, export, progress)
 
 
-def check(source: Source, options: Options = DEFAULTS) -> PaperResult:
+def check(source: Location, options: Options = DEFAULTS) -> PaperResult:
     """Audit one claim file or bundled paper. This is `audit check`.
 
         paper = audit.check("claim.yaml")
@@ -73,7 +73,7 @@ def check(source: Source, options: Options = DEFAULTS) -> PaperResult:
     return paper
 
 
-def validate(*sources: Source, options: Options = DEFAULTS) -> list[Study]:
+def validate(*sources: Location, options: Options = DEFAULTS) -> list[Study]:
     """Check all that a run would check before its first fit. This is `audit validate`.
 
     That includes the data. A fault raises `InputError`, with its file, its line and the fix.
@@ -84,7 +84,7 @@ def validate(*sources: Source, options: Options = DEFAULTS) -> list[Study]:
 
 
 def dry_run(
-    *sources: Source, options: Options = DEFAULTS, claims: Sequence[str] = ()
+    *sources: Location, options: Options = DEFAULTS, claims: Sequence[str] = ()
 ) -> dict[str, Cost]:
     """Each paper's planned fits and a rough time, by its id. This is `--dry-run`.
 
@@ -97,7 +97,7 @@ def dry_run(
         return {study.id: runner.cost(judge_paper(study)) for study in studies}
 
 
-def write_report(result: Result | PaperResult, folder: Source) -> Path:
+def write_report(result: Result | PaperResult, folder: Location) -> Path:
     """Write report.html, report.md and results.json, of a whole run or of one paper.
 
         audit.write_report(audit.check("claim.yaml"), "reports")
@@ -123,7 +123,7 @@ def letter(paper: PaperResult) -> str:
 class Request:
     """What to audit, and how."""
 
-    sources: Sequence[Source]
+    sources: Sequence[Location]
     options: Options
     claims: Sequence[str] = ()
     margins: Mapping[tuple[str, str], float | None] = field(default_factory=dict)

@@ -12,7 +12,7 @@ from audit.errors import InputError, Problems, suggestion
 from audit.model.document import MAX_BYTES, read_document
 from audit.paths import bundled
 
-Source = str | Path
+Location = str | Path
 OWN_FOLDER = Path("claims")
 """Where a project keeps its claim files."""
 
@@ -61,7 +61,7 @@ def bundled_papers() -> dict[str, Path]:
     return {file.stem: file for file in sorted(bundled("claims").glob("*.yaml"))}
 
 
-def _files(source: Source) -> list[Path]:
+def _files(source: Location) -> list[Path]:
     path = Path(source)
     if path.is_file():
         return [path]
@@ -75,7 +75,7 @@ def _files(source: Source) -> list[Path]:
     raise InputError(f"{path}: No such file, folder or bundled paper. {hint}")
 
 
-def load_papers(sources: Sequence[Source], options: Options | None = None) -> list[Paper]:
+def load_papers(sources: Sequence[Location], options: Options | None = None) -> list[Paper]:
     """With no source: `claims/`, or else the bundled papers.
 
     With `options`, a fault in one file is raised along with those in all methods and data.

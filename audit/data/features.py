@@ -12,7 +12,7 @@ from audit.data.dataset import Dataset
 from audit.data.dates import likely_times
 from audit.data.ids import class_by_order
 from audit.data.rows import left_out_sentence, names_of
-from audit.data.target import AS_LABELS, Target, named
+from audit.data.target import AS_LABELS, TargetColumn, named
 from audit.errors import InputError
 from audit.model.data import AnyOf, Data
 
@@ -29,7 +29,7 @@ class Features:
 
 
 def features_of(
-    data: Data, dataset: Dataset, target: Target, declared: Collection[Column], encode: bool
+    data: Data, dataset: Dataset, target: TargetColumn, declared: Collection[Column], encode: bool
 ) -> Features:
     """`declared` holds the columns of groups and time, which are features only if listed."""
     excluded = named(dataset, data.exclude, "exclude")
@@ -73,7 +73,7 @@ def _why_unused(column: Column, dataset: Dataset, categorical: bool) -> str | No
     return None if column.present.any() or column.unreadable else "empty"
 
 
-def _id_note(column: Column, target: Target) -> str:
+def _id_note(column: Column, target: TargetColumn) -> str:
     note = f"'{column.name}' looks like an id, so it is not a feature unless 'features' lists it."
     classes = target.labels.values
     if target.positive is not None:

@@ -16,7 +16,7 @@ _NAMED = 3
 
 
 @dataclass(frozen=True, eq=False)
-class Rows:
+class ChosenRows:
     usable: Mask
     chosen: Codes
     """The usable rows, or the sample of them."""
@@ -31,7 +31,7 @@ def choose_rows(
     sample: int | None,
     kept: Mask,
     of: str = "",
-) -> Rows:
+) -> ChosenRows:
     """A row needs a target, a group and the `required` features. `of` says whose rows they are."""
     usable = kept & target.present
     causes = {
@@ -56,7 +56,7 @@ def choose_rows(
         for cause, n in causes.items()
         if n
     )
-    return Rows(usable, chosen, tuple(left_out))
+    return ChosenRows(usable, chosen, tuple(left_out))
 
 
 def left_out_sentence(n: int, whole: str, cause: str) -> str:

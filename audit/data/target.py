@@ -23,7 +23,7 @@ AS_LABELS = "To take its labels as they are, list the column under 'categorical'
 
 
 @dataclass(frozen=True, eq=False)
-class Target:
+class TargetColumn:
     sources: list[Column]
     labels: Column
     """Before any are merged into a positive class."""
@@ -35,7 +35,7 @@ def named(dataset: Dataset, names: Sequence[str], key: str) -> list[Column]:
     return list(dict.fromkeys(dataset.column(name, key, i) for i, name in enumerate(names)))
 
 
-def target_of(data: Data, dataset: Dataset) -> Target:
+def target_of(data: Data, dataset: Dataset) -> TargetColumn:
     if isinstance(data.target, AnyOf):
         sources = named(dataset, data.target.any_of, "target")
     else:
@@ -59,12 +59,12 @@ def target_of(data: Data, dataset: Dataset) -> Target:
     if not labels and set(map(label_key, target.levels)) == {"0", "1"}:
         labels = ("1",)
     if not labels:
-        return Target(sources, target, None)
+        return TargetColumn(sources, target, None)
     _require_labels(labels, target)
     positive = target.among(labels)
     if positive[target.present].all():
         raise InputError("Every label is positive. Leave out the negative ones.", "positive")
-    return Target(sources, target, positive)
+    return TargetColumn(sources, target, positive)
 
 
 def _vouched_for(source: Column, data: Data) -> bool:

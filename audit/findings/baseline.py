@@ -3,7 +3,7 @@
 import numpy as np
 
 from audit.data.table import Table
-from audit.findings.kind import Kind
+from audit.findings.kind import FindingKind
 from audit.model.result import Finding
 from audit.stats.metrics import metric
 from audit.stats.printed import Printed
@@ -48,7 +48,7 @@ def below_baseline(claim_id: str, printed: dict[str, Printed], table: Table) -> 
     return [BELOW_BASELINE.finding(message, data=table.name, claim=claim_id)]
 
 
-BELOW_BASELINE = Kind(
+BELOW_BASELINE = FindingKind(
     code="below_baseline",
     title="No better than guessing",
     detector=below_baseline,

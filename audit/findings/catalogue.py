@@ -3,7 +3,7 @@
 from audit.findings.baseline import BELOW_BASELINE
 from audit.findings.description import DESCRIPTION_MISMATCH
 from audit.findings.duplicates import DUPLICATE_ROWS
-from audit.findings.kind import Kind
+from audit.findings.kind import FindingKind
 from audit.findings.missing_codes import MISSING_CODES
 from audit.findings.near_copies import NEAR_COPIES
 from audit.findings.origins import INVERTED_LABELS, KNOWN_COPY
@@ -13,7 +13,7 @@ from audit.findings.synthetic_rows import SYNTHETIC_ROWS
 from audit.findings.target_leak import TARGET_LEAK
 from audit.findings.time_order import TIME_ORDER
 
-FINDINGS: dict[str, Kind] = {
+FINDINGS: dict[str, FindingKind] = {
     kind.code: kind
     for kind in (
         DUPLICATE_ROWS,

@@ -8,7 +8,7 @@ import numpy as np
 from audit.data.cards import bundled_cards
 from audit.data.column import Codes, Mask, complete_in, label_key
 from audit.data.task import Task
-from audit.findings.kind import Kind
+from audit.findings.kind import FindingKind
 from audit.model.data import Described
 from audit.model.result import Finding
 
@@ -164,7 +164,7 @@ def _leads(described: Described, besides: str | None) -> list[str]:
     return leads
 
 
-DESCRIPTION_MISMATCH = Kind(
+DESCRIPTION_MISMATCH = FindingKind(
     code="description_mismatch",
     title="The data is not as described",
     question="Could you share the exact file, or its checksum? Its description differs from the "

@@ -22,7 +22,7 @@ class FileView:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Kind:
+class FindingKind:
     code: str
     title: str
     gravity: Literal["grave", "serious", "minor"] = "serious"
@@ -53,14 +53,14 @@ class Kind:
 
 
 @dataclass(frozen=True, kw_only=True)
-class FileKind(Kind):
+class FileKind(FindingKind):
     """Looked for in every file."""
 
     detector: Callable[[FileView], Iterable[Finding]]
 
 
 @dataclass(frozen=True, kw_only=True)
-class DoubtKind(Kind):
+class DoubtKind(FindingKind):
     """Looked for in every table, and then put to the test of its guard."""
 
     detector: Callable[[TableView], Iterable[Suspicion]]

@@ -10,7 +10,7 @@ from sklearn.utils._param_validation import HasMethods, Hidden, StrOptions, make
 
 from audit.arithmetic.context import Context, place_of
 from audit.arithmetic.hyperparameters import UNSET, bare, rows_of
-from audit.findings.kind import Kind
+from audit.findings.kind import FindingKind
 from audit.learners.registry import step_class
 from audit.learners.retired import RETIRED_VALUES
 from audit.model.claim import Claim
@@ -111,7 +111,7 @@ def _may_name(text: str, options: list[str]) -> bool:
     return within or bool(get_close_matches(word, names, cutoff=0.8))
 
 
-INVALID_PARAMETER = Kind(
+INVALID_PARAMETER = FindingKind(
     code="invalid_parameter",
     title="A setting that the library would refuse",
     question="Could you share the settings as they were passed to the library?",

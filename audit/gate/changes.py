@@ -15,12 +15,12 @@ from audit.gate.rules import (
     named,
     outcome,
 )
-from audit.model.gate import Outcome
+from audit.model.gate import Standing
 from audit.model.result import ClaimResult, Score
 from audit.stats.margin import margin_at
 from audit.stats.metrics import METRICS
 
-_BEST_FIRST: tuple[Outcome, ...] = (
+_BEST_FIRST: tuple[Standing, ...] = (
     "reproduced", "lucky", "inconclusive", "depends_on_reading", "unlikely", "untestable",
     "possible_leak", "not_reproduced", "error",
 )  # fmt: skip
@@ -93,7 +93,7 @@ class Change:
     def _only_upgraded(self) -> bool:
         return self.earlier_rules and self.same_files
 
-    def _is_worse(self, was: Outcome, now: Outcome) -> bool:
+    def _is_worse(self, was: Standing, now: Standing) -> bool:
         if now in _UNCHECKED:
             return True
         if self.old.verdict is None:

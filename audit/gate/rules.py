@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from audit.errors import InputError, suggestion
 from audit.findings import FINDINGS
-from audit.model.gate import Outcome
+from audit.model.gate import Standing
 from audit.model.result import ClaimResult, Score
 from audit.model.verdicts import VERDICTS
 from audit.stats.printed import Printed
@@ -18,7 +18,7 @@ _CLAIM_CODES = (
 CODES = (*_CLAIM_CODES, *FINDINGS)
 """What `--fail-on` and `--allow` can name."""
 _SHOWN_TO_HOLD = ("reproduced", "lucky", "found_true")
-_WITHOUT_RERUN: dict[bool | None, Outcome] = {
+_WITHOUT_RERUN: dict[bool | None, Standing] = {
     True: "found_true",
     False: "found_false",
     None: "not_checked",
@@ -56,7 +56,7 @@ class Rules:
         return code in self.fail_on or code not in (*_SHOWN_TO_HOLD, *self.allow)
 
 
-def outcome(claim: ClaimResult) -> Outcome:
+def outcome(claim: ClaimResult) -> Standing:
     return claim.verdict or _WITHOUT_RERUN[claim.holds]
 
 

@@ -11,11 +11,11 @@ from audit.model.method import Value
 from audit.stats.metrics import metric
 from audit.stats.printed import Printed
 
-Kind = Literal[
+KindName = Literal[
     "scores", "ranking", "validation", "subset", "importances",
     "association", "matrix", "hyperparameters", "described", "training", "per_class",
 ]  # fmt: skip
-_KINDS: tuple[Kind, ...] = (
+_KINDS: tuple[KindName, ...] = (
     "matrix", "scores", "ranking", "validation", "subset",
     "importances", "association", "hyperparameters", "described", "training",
 )  # fmt: skip
@@ -204,11 +204,11 @@ class Claim(Model):
         return self
 
     @property
-    def kind(self) -> Kind:
+    def kind(self) -> KindName:
         return self.key if self.of_class is None else "per_class"
 
     @property
-    def key(self) -> Kind:
+    def key(self) -> KindName:
         """The one that holds its statement."""
         return next(kind for kind in _KINDS if getattr(self, kind) is not None)
 

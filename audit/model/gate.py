@@ -2,11 +2,11 @@
 
 from typing import Literal
 
-from audit.model.claim import Kind
+from audit.model.claim import KindName
 from audit.model.result import Arithmetic, Finding, Record, Score
 from audit.model.verdicts import Verdict
 
-Outcome = Verdict | Literal["found_true", "found_false", "not_checked"]
+Standing = Verdict | Literal["found_true", "found_false", "not_checked"]
 """A claim's verdict, or what became of a claim that needs no re-run."""
 
 
@@ -14,8 +14,8 @@ class GateEntry(Record):
     paper: str
     claim: str
     statement: str
-    kind: Kind = "scores"
-    outcome: Outcome | None = None
+    kind: KindName = "scores"
+    outcome: Standing | None = None
     """Null if the claim is missing."""
     verdict: Verdict | None = None
     arithmetic: Arithmetic = "not_checked"

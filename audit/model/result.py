@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validat
 
 from audit.model import display
 from audit.model.base import Assumption
-from audit.model.claim import Kind, Matrix
+from audit.model.claim import KindName, Matrix
 from audit.model.migrations import upgraded
 from audit.model.paper import Citation
 from audit.model.verdicts import Verdict
@@ -256,7 +256,7 @@ class FlawRanking(Record):
 
 class ClaimResult(Record):
     id: str
-    kind: Kind
+    kind: KindName
     statement: str
     """The claim in a few words, such as 'knn: accuracy 88.9%, AUROC 0.90'."""
     where: str | None = None

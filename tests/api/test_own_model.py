@@ -29,7 +29,7 @@ from sklearn.tree import DecisionTreeClassifier
 from xgboost import XGBClassifier
 
 import audit
-from audit.api.own_study import Given, study_of
+from audit.api.own_study import Arguments, study_of
 from audit.engine.nested import nested
 from audit.engine.runner import Runner
 from audit.learners.own import learners_of
@@ -190,7 +190,7 @@ NESTED = {
 
 @pytest.mark.parametrize("name", NESTED)
 def test_no_customer_meets_themselves_in_an_inner_fold(customers, name):
-    given = Given(
+    given = Arguments(
         NESTED[name], *customers, {"accuracy": 0.5}, "who", None, None, {}, None, 2, 3, "m"
     )
     (case,) = study_of(given, SERIAL, withhold=False).chosen
