@@ -10,28 +10,57 @@ from audit.errors import InputError, suggestion
 
 
 def draft_claims(
-    data: str | Path,
-    target: str,
+    data: str | Path | None = None,
+    target: str | None = None,
     *,
+    table: str | Path | None = None,
+    pdf: str | Path | None = None,
+    page: int | None = None,
     out: str | Path = "claim.yaml",
     positive: Names = None,
     sheet: str | None = None,
     header: bool | None = None,
 ) -> Path:
-    """Start a claim file for the table `data`, and return its path. This is `audit new`.
+    """Start a claim file, and return its path. This is `audit new`.
 
-    `out` must not exist yet. The other arguments are as in `check_data`.
+    The scores come from `table`, a file with the paper's table of results, or from `pdf`, the
+    paper itself, of which `page` picks one page. `data` is the table that the paper learned from,
+    and its other arguments are as in `check_data`. Give either or both. `out` must not exist yet.
 
-        path = audit.draft_claims("patients.csv", "outcome")
+        path = audit.draft_claims("patients.csv", "outcome", pdf="paper.pdf")
 
-    Type the paper's numbers and method into that file, and then call `audit.check(path)`.
+    Compare that file with the paper, fill in what it asks for, and then call `audit.check(path)`.
     """
-    from audit.draft import starter
+    if table is not None and pdf is not None:
+        raise InputError("Give --table or --pdf, not both.")
+    if page is not None and pdf is None:
+        raise InputError("--page picks a page of a PDF. Give the PDF with --pdf.")
+    if data is None and table is None and pdf is None:
+        raise InputError(
+            "Give the paper with --pdf, its table of results with --table, or its data with "
+            "--data and --target."
+        )
+    if data is None and (target, positive or None, sheet, header) != (None,) * 4:
+        raise InputError("--target, --positive, --sheet and --header describe data. Add --data.")
+    if data is not None and target is None:
+        raise InputError("Which column of the data holds the class? Name it with --target.")
+
+    from audit.draft.claim_file import claim_file
+    from audit.draft.data import data_section
+    from audit.draft.sources import from_pdf, from_table
     from audit.report.writer import File
 
     file = File(Path(out), "--out")
     file.check()
-    file.write(starter(Path(data), target, file.path, names(positive), sheet=sheet, header=header))
+    printed = section = None
+    if pdf is not None:
+        printed = from_pdf(Path(pdf), page)
+    if table is not None:
+        printed = from_table(Path(table))
+    if data is not None and target is not None:
+        labels = names(positive)
+        section = data_section(Path(data), target, file.path, labels, sheet=sheet, header=header)
+    file.write(claim_file(file.path, section, printed))
     return file.path
 
 

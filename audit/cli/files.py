@@ -21,8 +21,20 @@ class Topic(StrEnum):
 
 
 def new(
-    data: Annotated[Path, typer.Option(metavar="FILE", help="The paper's table.")],
-    target: flags.Target,
+    pdf: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The paper, to read its scores from.")
+    ] = None,
+    page: Annotated[
+        int | None, typer.Option(metavar="N", help="Read only this page, counted from 1.")
+    ] = None,
+    table: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Its results: pasted, CSV, Markdown, LaTeX or HTML."),
+    ] = None,
+    data: Annotated[Path | None, typer.Option(metavar="FILE", help="The paper's data.")] = None,
+    target: Annotated[
+        str | None, typer.Option(metavar="COLUMN", help="The data's column that holds the class.")
+    ] = None,
     positive: flags.Positive = None,
     out: Annotated[
         Path, typer.Option(metavar="FILE", dir_okay=False, help="The claim file to write.")
@@ -30,9 +42,15 @@ def new(
     sheet: flags.Sheet = None,
     header: flags.Header = None,
 ) -> None:
-    """Start a claim file for a table."""
-    audit.draft_claims(data, target, out=out, positive=positive, sheet=sheet, header=header)
-    show(f"Wrote {out}. Type in the paper's numbers and method, then run: audit check {out}")
+    """Start a claim file for a paper, from its PDF, its results or its data."""
+    audit.draft_claims(
+        data, target, table=table, pdf=pdf, page=page, out=out, positive=positive, sheet=sheet, header=header,
+    )
+    if pdf or table:
+        task = "Compare it with the paper and settle each line marked CHECK"
+    else:
+        task = "Type in the paper's numbers and method"
+    show(f"Wrote {out}. {task}, then run: audit check {out}")
 
 
 def validate(

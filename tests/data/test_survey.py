@@ -3,7 +3,8 @@ import pandas as pd
 import pytest
 
 from audit.data.table import load_table
-from audit.draft import starter
+from audit.draft.claim_file import claim_file
+from audit.draft.data import data_section
 from audit.errors import InputError
 from audit.findings.inspection import inspect_file
 from audit.model.data import Data
@@ -26,7 +27,8 @@ def drafted(tmp_path):
     def drafted(frame, target="y", positive=None, header=True):
         frame.to_csv(tmp_path / "t.csv", index=False, header=header)
         out = tmp_path / "claim.yaml"
-        out.write_text(starter(tmp_path / "t.csv", target, out, positive), encoding="utf-8")
+        data = data_section(tmp_path / "t.csv", target, out, positive)
+        out.write_text(claim_file(out, data, None), encoding="utf-8")
         return load_table(Data(**read_document(out).content["data"]), tmp_path)
 
     return drafted

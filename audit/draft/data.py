@@ -1,9 +1,9 @@
-"""The claim file that `audit new` writes."""
+"""The `data` section of a draft."""
 
 import os
-import re
 import textwrap
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from audit.data.dataset import open_file
@@ -14,38 +14,25 @@ from audit.findings.answers import printable, quoted
 from audit.findings.inspection import first_findings
 from audit.model.result import Finding
 
-PLACEHOLDER = "FILL-IN"
 _WIDTH = 92
 
 _TEMPLATE = """\
-# Type the paper's number over {placeholder}, then run `audit check` on this file.
-format: 1
-id: {id}
-paper:   # also authors, year, doi
-  title: "Untitled paper"
 data:
   file: {file}
   target: {target}
 {data}
   # groups: patient_id   # the column that says which rows are one patient
-  # described: {{rows: {rows}}}   # what the paper says; also positives, negatives, features
-protocol:   # what the paper says it did
-  split: unstated   # judged as a 20% holdout; or holdout, kfold, leave_one_out, fixed
-  # test_share: 30%   # for a holdout; or test_rows: 45
-  # folds: 10   # for kfold
-methods:
-  model:
-    steps:   # replace these with the paper's; `audit list` shows the names
-{steps}
-claims:
-  - id: headline
-    method: model
-    scores:   # exactly as printed, such as 88.5% or 0.90; also sensitivity, f1, auroc...
-      accuracy: {placeholder}
-"""
+  # described: {{rows: {rows}}}   # what the paper says; also positives, negatives, features"""
 
 
-def starter(
+@dataclass(frozen=True)
+class DataSection:
+    text: str
+    incomplete: bool
+    """Some rows have missing values."""
+
+
+def data_section(
     data_file: Path,
     target: str,
     out: Path,
@@ -53,8 +40,8 @@ def starter(
     *,
     sheet: str | None = None,
     header: bool | None = None,
-) -> str:
-    """The text of a claim file on this table, to be saved as `out`."""
+) -> DataSection:
+    """For a claim file on this table, to be saved as `out`."""
     dataset = open_file(data_file, sheet=sheet, header=header)
     seen = survey(dataset, target, positive)
     task = seen.task
@@ -66,23 +53,19 @@ def starter(
         lines.append("header: false   # the columns are named by position, from 1")
     elif header:
         lines.append("header: true")
-    steps = ["StandardScaler", "LogisticRegression: {max_iter: 1000}"]
     if incomplete:
         lines.append("missing: keep   # or drop, if the paper dropped incomplete rows")
-        steps.insert(0, "SimpleImputer")
     if dataset.ids:
         ids = _listed(column.name for column in dataset.ids)
         lines.append(f"# Taken for ids, and so not used as features: {ids}")
     lines += _questions(first_findings(task))
-    return _TEMPLATE.format(
-        placeholder=PLACEHOLDER,
-        id=quoted("-".join(re.findall(r"[A-Za-z0-9]+", out.stem))[:80] or "paper"),
+    text = _TEMPLATE.format(
         file=quoted(_relative(data_file, out.parent)),
         target=quoted(task.target.name),
         data="\n".join(f"  {line}".rstrip() for line in lines),
         rows=dataset.rows,
-        steps="\n".join(f"      - {step}" for step in steps),
     )
+    return DataSection(text, incomplete)
 
 
 def _positive(task: Task) -> str:

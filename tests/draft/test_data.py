@@ -1,9 +1,10 @@
 import pandas as pd
 import pytest
 
+import audit
 from audit.claimfile.load import load_paper
 from audit.data.table import load_table
-from audit.draft import PLACEHOLDER, starter
+from audit.draft.claim_file import PLACEHOLDER
 from audit.errors import InputError
 
 
@@ -13,7 +14,7 @@ def start(tmp_path):
         path, out = tmp_path / "my #1 {table}.csv", tmp_path / "claims" / "A paper!.yaml"
         out.parent.mkdir()
         pd.DataFrame({"id": [3, 9, 4], "dose": doses, target: labels}).to_csv(path, index=False)
-        out.write_text(starter(path, target, out, positive), encoding="utf-8")
+        audit.draft_claims(path, target, out=out, positive=positive)
         return out
 
     return start
@@ -66,7 +67,7 @@ def test_an_open_doubt_is_a_comment_with_a_line_that_answers_it(tmp_path):
     path, out = tmp_path / "t.csv", tmp_path / "claim.yaml"
     names = [f"S{i // 4}_{i}" for i in range(48)]
     pd.DataFrame({"name": names, "dose": range(5, 101, 2), "y": [0, 1] * 24}).to_csv(path)
-    text = starter(path, "y", out)
+    text = audit.draft_claims(path, "y", out=out).read_text("utf-8")
     assert "# Open doubt: The 48 rows may be only 12 subjects" in text
     out.write_text(text.replace("# groups: {stem", "groups: {stem"), "utf-8")
     assert len(set(filled_in(out).patient)) == 12

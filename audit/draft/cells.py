@@ -1,0 +1,54 @@
+"""What a cell of a results table holds: a number as printed, a blank, or words."""
+
+import re
+import unicodedata
+
+_NUMBER = r"[-−]?(?:\d{1,9}(?:[.,·]\d{1,18})?|\.\d{1,18})(?!\d)(?: ?%)?"
+_MARKS = r"(?:[*∗⋆★†‡§¶#↑↓?]{1,4}|\^\w{1,3}|[a-e](?:,[a-e]){0,4}\b)"
+_BRACKETS = r"[(\[][^()\[\]]{0,12}\d[^()\[\]]{0,24}[)\]]"
+_SPREAD = rf"(?:(?:±|\+/?[-−]) ?{_NUMBER}|{_BRACKETS})"
+_VALUE = rf"[<>≤≥]? ?{_NUMBER}(?: ?{_MARKS})?(?: ?{_SPREAD}%?)?(?: ?{_MARKS})?"
+_BLANK = r"[-–—−_]{1,3}|(?i:n/?a|n\.a\.|nr|nan)"
+_CELL = re.compile(rf"(?:{_VALUE}|{_BLANK})(?= |$)")
+_RAISED = re.compile(r"[⁰¹²³⁴-⁹ᵃᵇᶜᵈᵉ]+")
+_LONGEST_CELL = 60
+
+
+def tidy(text: str) -> str:
+    """On one line and without ligatures. What is raised follows a caret: 0.85² is not 0.852."""
+    plain = unicodedata.normalize("NFKC", _RAISED.sub(r"^\g<0>", text))
+    return " ".join(re.sub(r"[\u00ad\u200b\ufeff]", "", plain).replace("\u2010", "-").split())
+
+
+def is_blank(text: str) -> bool:
+    return not text or re.fullmatch(_BLANK, text) is not None
+
+
+def is_numeric(text: str) -> bool:
+    """Meant as a number, even if it is misprinted."""
+    if len(text) > _LONGEST_CELL or not re.match(r"[<>≤≥~≈]? ?[-−]?\.?\d", text):
+        return False
+    return re.fullmatch(_VALUE, text) is not None or not any(map(str.isalpha, text))
+
+
+def is_spread(text: str) -> bool:
+    """What follows a number. A citation, such as [12], does not."""
+    return re.fullmatch(_SPREAD, text) is not None and not re.fullmatch(r"\[\d+\]", text)
+
+
+def without_marks(text: str) -> str:
+    """Of a number: its footnote marks, stars and arrows go."""
+    return " ".join(re.sub(rf"(?<![A-Za-z]){_MARKS}", "", text).split())
+
+
+def trailing_cells(line: str) -> tuple[str, list[str]]:
+    """A line's words, and the numbers and blanks that end it."""
+    start, cells, at = 0, [], 0
+    while at < len(line):
+        if found := _CELL.match(line, at):
+            cells.append(found[0])
+            at = found.end() + 1
+        else:
+            at = start = line.find(" ", at) + 1 or len(line)
+            cells = []
+    return line[:start].strip(), cells

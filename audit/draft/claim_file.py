@@ -1,0 +1,92 @@
+"""The claim file that `audit new` writes."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from audit.draft import tables
+from audit.draft.data import DataSection
+from audit.draft.sources import Printed
+from audit.draft.tables import MARK, UNCONFIRMED, comment
+from audit.errors import InputError
+from audit.findings.answers import quoted
+
+PLACEHOLDER = "FILL-IN"
+
+_PROTOCOL = """\
+protocol:   # what the paper says it did
+  split: unstated   # judged as a 20% holdout; or holdout, kfold, leave_one_out, fixed
+  # test_share: 30%   # for a holdout; or test_rows: 45
+  # folds: 10   # for kfold"""
+_ONE_CLAIM = """\
+methods:
+  model:
+    steps:   # replace these with the paper's; `audit list` shows the names
+{steps}
+claims:
+  - id: headline
+    method: model
+    scores:   # exactly as printed, such as 88.5% or 0.90; also sensitivity, f1, auroc...
+      accuracy: {placeholder}"""
+
+
+def claim_file(out: Path, data: DataSection | None, printed: Printed | None) -> str:
+    """Its text, to be saved as `out`."""
+    if printed:
+        task = f"Compare this with the paper, and settle each {MARK}. Then run `audit check` on it."
+    else:
+        task = f"Type the paper's number over {PLACEHOLDER}, then run `audit check` on this file."
+    title = printed.title if printed else ""
+    lines = [
+        f"# {task}",
+        "format: 1",
+        f"id: {quoted('-'.join(re.findall(r'[A-Za-z0-9]+', out.stem))[:80] or 'paper')}",
+        "paper:   # also authors, year, doi",
+        f"  title: {quoted(title or 'Untitled paper')}",
+        data.text if data else "# With no `data`, only the arithmetic of each row is checked.",
+        _PROTOCOL,
+    ]
+    steps = ["SimpleImputer"] if data and data.incomplete else []
+    if printed:
+        lines += [*_hints(printed), *_results(printed, steps, data is not None)]
+    else:
+        steps += ["StandardScaler", "LogisticRegression: {max_iter: 1000}"]
+        listed = "\n".join(f"      - {step}" for step in steps)
+        lines.append(_ONE_CLAIM.format(steps=listed, placeholder=PLACEHOLDER))
+    return "\n".join([*lines, ""])
+
+
+def _hints(printed: Printed) -> Iterator[str]:
+    for keys, hints in printed.hints.items():
+        yield ""
+        for hint in hints:
+            yield from comment(f'Page {hint.page} says: "{hint.sentence}"', 2)
+        if keys.startswith("split"):
+            yield f"  # {MARK}: if the tables' scores come from that, replace `split` with:"
+        else:
+            yield f"  # {MARK}: if it ran on training rows only, add it to `prepare`. If on all rows:"
+        yield from (f"  # {key}" for key in keys.split(", "))
+    if printed.hints:
+        yield ""
+
+
+def _results(printed: Printed, steps: list[str], with_data: bool) -> Iterator[str]:
+    cells = [cell for table in printed.tables for part in table.parts for cell in part.cells]
+    if all(cell.doubt for cell in cells):
+        raise InputError(
+            f"Every number is in doubt. The first is {cells[0].text[:60]}: {cells[0].doubt}. "
+            "Save the table as CSV, with a heading for each column, and give that with --table."
+        )
+    if with_data:
+        prepare = ", ".join([*steps, "StandardScaler"])
+        yield f"prepare: [{prepare}]   # {MARK}: replace these with the paper's own steps"
+    if with_data and any(len(table.parts) > 1 for table in printed.tables):
+        reason = "This is one part of a table, and nobody has confirmed which data it is about."
+        yield "experiments:"
+        yield f"  {UNCONFIRMED}: {{data: {{private: {quoted(reason)}}}}}"
+    ids = tables.ids_of(printed.tables)
+    yield from tables.methods(ids)
+    yield from tables.tables(printed.tables, ids, with_data)
+    if printed.passed_over:
+        yield "# Other tables, which hold no scores that could be read:"
+        yield from (line for caption in printed.passed_over for line in comment(caption))

@@ -1,0 +1,179 @@
+"""A table whose cells only spaces divide, as it is when copied from a PDF."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from audit.draft.cells import is_numeric, tidy, trailing_cells
+from audit.draft.grid import Grid, Piece, Row, grid_of, joined
+from audit.draft.headings import mentions
+
+_CORNER = re.compile(
+    r"(?i)(?:(?:ml|evaluation|performance) )?"
+    r"(?:model|classifier|method|algorithm|technique|metric|measure|data ?set)s?(?: name)? "
+)
+_QUALIFIER = re.compile(
+    r"(?i)(?:\b(?:train(?:ing)?|test(?:ing)?|validation|macro|micro|weighted|average|mean)[ -])+$"
+)
+_TRAILER = re.compile(r"(?i)(?:[ -]?(?:score|rate|%|[(\[][^()\[\]]*[)\]]|± ?\w+|[↑↓]))*")
+
+
+@dataclass
+class _Line:
+    label: str
+    cells: list[str]
+    section: str
+
+
+def pasted_grid(lines: Sequence[str]) -> tuple[str, Grid]:
+    """The lines above its header, which may be its caption, and its grid."""
+    lines = [line.expandtabs() for line in lines]
+    first = next((i for i, line in enumerate(lines) if _scores(line)), len(lines))
+    if _is_aligned(lines[first:]):
+        return _aligned(lines, first)
+    texts = list(map(tidy, lines))
+    if first and not trailing_cells(texts[first - 1])[1] and first < len(texts):
+        if not trailing_cells(texts[first])[0] and first > 1:
+            first -= 1  # One cell on each line: the name came just before.
+    body = _body(texts[first:])
+    width = max((len(line.cells) for line in body), default=0)
+    title, header = _header(texts[:first], width)
+    return title, grid_of(header, [_row(line, width) for line in body])
+
+
+def _scores(line: str) -> list[str]:
+    cells = trailing_cells(tidy(line))[1]
+    return cells if any(re.search(r"\d[.,·]\d|\d ?%|\d\d", cell) for cell in cells) else []
+
+
+def _chunks(line: str) -> list[Piece]:
+    found = re.finditer(r"\S+(?: \S+)*", line)
+    return [Piece(tidy(chunk[0]), chunk.start(), chunk.end()) for chunk in found]
+
+
+def _is_aligned(body: Sequence[str]) -> bool:
+    """Spaces keep each column in its place, so that a blank cell shows."""
+    rows = [_chunks(line) for line in body if _scores(line)]
+    if not rows or any(len(row) < 2 or len(_scores(row[-1].text)) > 1 for row in rows):
+        return False
+    longest = max(rows, key=len)
+    return all(
+        sum(piece.overlap(other) > 0 for other in longest) == 1
+        for row in rows
+        for piece in row
+        if is_numeric(piece.text)
+    )
+
+
+def _aligned(lines: Sequence[str], first: int) -> tuple[str, Grid]:
+    above = list(map(_chunks, lines[:first]))
+    start = next((i for i, line in enumerate(above) if len(line) > 1 or line[0].left > 8), first)
+    rows, section = [], ""
+    for line in lines[first:]:
+        if _scores(line):
+            rows.append(Row(_chunks(line), section))
+        else:
+            section = tidy(line)
+    if start == first:  # The header's own spaces are single.
+        width = max(len(_scores(line)) for line in lines[first:])
+        title, header = _header(list(map(tidy, lines[:first])), width)
+        return title, grid_of(header, [_row(x, width) for x in _body(list(map(tidy, lines[first:])))])
+    return joined(map(tidy, lines[:start])), grid_of(above[start:], rows)
+
+
+def _body(texts: Sequence[str]) -> list[_Line]:
+    found: list[_Line] = []
+    waiting: list[str] = []
+    section = ""
+    for text in texts:
+        label, cells = trailing_cells(text)
+        if not cells:
+            waiting.append(text)
+        elif not label and not waiting and found:
+            found[-1].cells += cells
+        else:
+            if label and waiting:
+                section = joined(waiting)
+            found.append(_Line(label or joined(waiting), cells, section))
+            waiting = []
+    return _with_numbered_names(found)
+
+
+def _with_numbered_names(lines: list[_Line]) -> list[_Line]:
+    """In 'Model 2 0.81 0.79', the 2 belongs to the name if the other rows are shorter without it."""
+    decimals = [line for line in lines if "." in "".join(line.cells[:1])]
+    width = max((len(line.cells) for line in decimals), default=0)
+    for line in lines:
+        if width and len(line.cells) == width + 1 and line.cells[0].isdigit():
+            line.label = f"{line.label} {line.cells.pop(0)}".strip()
+    return lines
+
+
+def _row(line: _Line, width: int) -> Row:
+    pieces = [Piece(text, j, j + 1) for j, text in enumerate([line.label, *line.cells]) if text]
+    doubt = "its row has fewer numbers than the table has columns"
+    return Row(pieces, line.section, doubt if len(line.cells) < width else "")
+
+
+def _header(lines: Sequence[str], width: int) -> tuple[str, list[list[Piece]]]:
+    """The fewest last lines that give one heading for each column."""
+    for cut in (_by_metric, _by_word):
+        for start in range(len(lines) - 1, max(len(lines) - 2 * width - 3, -1), -1):
+            texts = cut(lines[start:], width)
+            if len(texts) != width:
+                continue
+            lowest = [Piece(text, j + 1, j + 2) for j, text in enumerate(texts)]
+            upper = _upper(lines[start - 1], texts) if start else []
+            corner = [Piece("model", 0, 1)] if _names_models(lines[start:]) else []
+            return joined(lines[: start - bool(upper)]), [upper, [*corner, *lowest]]
+    return joined(lines), []
+
+
+def _names_models(lines: Sequence[str]) -> bool:
+    return re.match(r"(?i)(?:ml )?(?:model|classifier|method|algorithm)", lines[0]) is not None
+
+
+def _by_metric(lines: Sequence[str], width: int) -> list[str]:
+    """Words that name no metric are one more heading, such as 'Time (s)'."""
+    text = joined(lines)
+    texts: list[str] = []
+    at = 0
+    for mention in mentions(text):
+        if mention.start < at:
+            continue
+        qualifier = _QUALIFIER.search(text[at : mention.start])
+        start = at + qualifier.start() if qualifier else mention.start
+        other = text[at:start].strip() if texts else _CORNER.sub("", text[:start], 1).strip()
+        trailer = _TRAILER.match(text, mention.end)
+        at = trailer.end() if trailer else mention.end
+        texts += filter(None, [other, text[start:at]])
+    if not texts:
+        return []
+    texts += filter(None, [text[at:].strip()])
+    named_first = next(mentions(texts[0]), None) is not None
+    has_corner = _CORNER.match(text) is not None
+    return texts[1:] if len(texts) > width and not (named_first or has_corner) else texts
+
+
+def _by_word(lines: Sequence[str], width: int) -> list[str]:
+    """Headings of one word each, or of one line each, such as the models of a turned table."""
+    if any(next(mentions(line), None) for line in lines) and len(lines) > 1:
+        return []
+    text = _CORNER.sub("", f"{joined(lines)} ", 1) if _CORNER.match(f"{lines[0]} ") else None
+    if len(lines) > 1:
+        return list(lines if text is None else lines[1:])
+    return re.findall(r"[^\s(]+(?: ?\([^()]*\))?", lines[0] if text is None else text)
+
+
+def _upper(line: str, lowest: Sequence[str]) -> list[Piece]:
+    """Such as 'Training Testing', over headings that come twice."""
+    times = lowest.count(lowest[0])
+    size = len(lowest) // times
+    if times < 2 or list(lowest) != list(lowest[:size]) * times:
+        return []
+    words = _CORNER.sub("", f"{line} ", 1).split()
+    each = len(words) // times
+    if not each or len(words) % times:
+        return []
+    names = (" ".join(words[k * each : (k + 1) * each]) for k in range(times))
+    return [Piece(name, 1 + k * size, 1 + (k + 1) * size) for k, name in enumerate(names)]

@@ -1,0 +1,248 @@
+"""Say of each number in a grid whose score it is, and of which metric."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from audit.draft.cells import is_blank, is_numeric, without_marks
+from audit.draft.grid import CAPTION, Found, joined
+from audit.draft.headings import Heading, heading, headings
+from audit.stats.metrics import METRICS
+
+CITATION = re.compile(r"\[\d{1,3}(?:[,–-] ?\d{1,3})*\](?<!, \d\d\])|\bet\.? al\b")
+_OF_MODELS = re.compile(r"(?i)model|classifier|method|algorithm|technique|approach|learner")
+_OF_CLASSES = re.compile(r"(?i)(?:class|classes|labels?|category|class (?:name|label))")
+_OF_OTHER_NUMBERS = re.compile(r"(?i)^[^.]*\.?[^.]*\b(?:p-?values?|differences?|gains?|ranks?)\b")
+_SERIAL = re.compile(r"(?i)(?:s[lr]?\W{0,2})?(?:no?\W?|#|id)|")
+_TRAINING = re.compile(r"(?i)\b(?:on )?train(?:ing)?(?: ?(?:set|data(?:set)?|phase))?\b")
+_TEST = re.compile(r"(?i)\b(?:on )?test(?:ing)?(?: ?(?:set|data(?:set)?|phase))?\b")
+_AVERAGE = re.compile(r"(?i)\b(macro|micro|weighted)\b(?:[ -]?(?:avg|averaged?)\b\.?)?")
+_CLASS = re.compile(r"(?i)\bclass ?-?(\d+)\b")
+
+
+@dataclass(frozen=True)
+class Score:
+    model: str
+    column: str
+    """As a claim file heads it, such as 'training accuracy'."""
+    metric: str
+    aside: str
+    """What its row says besides the model's name."""
+    part: str
+    """What else tells it from the table's other numbers, such as a dataset's name."""
+    text: str
+    percent: bool
+    """The table says that it is a percentage."""
+    doubt: str
+
+
+@dataclass(frozen=True)
+class Reading:
+    scores: list[Score]
+    unread: list[str]
+    """The headings over numbers that are no score that the audit knows."""
+
+
+@dataclass(frozen=True)
+class _Axis:
+    """A column of names, the lines between rows, or the header."""
+
+    title: str
+    names: Sequence[Heading]
+    across: bool = False
+
+    def at(self, row: int, column: int) -> Heading:
+        return self.names[column if self.across else row]
+
+    @property
+    def distinct(self) -> set[str]:
+        return {name.rest for name in self.names if name.rest}
+
+    @property
+    def names_metrics(self) -> bool:
+        return any(name.metrics for name in self.names)
+
+
+def read_scores(found: Found, is_model: Callable[[str], bool]) -> Reading:
+    table = _Reader(found, is_model)
+    scores = list(table.scores())
+    return Reading(scores, list(dict.fromkeys(table.unread)))
+
+
+class _Reader:
+    def __init__(self, found: Found, is_model: Callable[[str], bool]) -> None:
+        self._grid, self._is_model = found.grid, is_model
+        self._caption = CAPTION.sub("", found.caption, count=1)
+        self._unnamed = f"the model of {found.name or 'the table'}"
+        self.unread: list[str] = []
+        self._doubts = [row.doubt for row in found.grid.rows]
+        titles = headings(found.grid.headings)
+        self._numeric = [j for j, title in enumerate(titles) if self._holds_scores(j, title)]
+        names = [t if j in self._numeric else heading("") for j, t in enumerate(titles)]
+        self._header = _Axis("", names, across=True)
+        last = max(self._numeric, default=0)
+        sides = [self._side(j) for j in range(last) if j not in self._numeric]
+        sections = _Axis("", headings([row.section for row in found.grid.rows]))
+        self._sides = [side for side in sides if side]
+        self._axes = [*self._sides, self._header, sections]
+        self._metrics = next(
+            (axis for axis in (self._header, *self._axes) if axis.names_metrics), None
+        )
+        self._models = self._model_axis()
+
+    def _column(self, j: int) -> list[str]:
+        return [row[j] for row in self._grid.cells]
+
+    def _holds_scores(self, j: int, title: Heading) -> bool:
+        filled = [cell for cell in self._column(j) if not is_blank(cell)]
+        numbers = list(filter(is_numeric, filled))
+        if not numbers or (not title.metrics and 2 * len(numbers) <= len(filled)):
+            return False
+        whole = all(re.fullmatch(r"\d+[.)]?|\d+ ?[:/-] ?\d+", cell) for cell in numbers)
+        if j == 0 and not title.metrics:
+            return not whole and len(self._grid.headings) == 1
+        named = any(heading(text).metrics for text in self._grid.headings[j:])
+        return bool(title.metrics) or not (whole and named)
+
+    def _side(self, j: int) -> _Axis | None:
+        """A name that serves several rows stands in the first of them, or in their middle."""
+        cells, title = self._column(j), self._grid.headings[j]
+        filled = [i for i, cell in enumerate(cells) if cell]
+        counts_up = [cell.rstrip(".)") for cell in cells] == [str(i + 1) for i in range(len(cells))]
+        if not filled or (counts_up and _SERIAL.fullmatch(title)):
+            return None
+        size = len(cells) // len(filled)
+        even = size * len(filled) == len(cells)
+        if even and all(i // size == k for k, i in enumerate(filled)):
+            cells = [cells[filled[i // size]] for i in range(len(cells))]
+        for i in range(len(cells)):
+            if filled[0] > 0 and not self._column(j)[i] and not all(cells):
+                self._doubts[i] = "it is unclear which name this row has"
+        for i in range(1, len(cells)):
+            cells[i] = cells[i] or cells[i - 1]
+        named = headings(cells)
+        if not self._header.names_metrics and any(name.metrics for name in named):
+            return _Axis(title, named)
+        return _Axis(title, [Heading((), cell, False) for cell in cells])
+
+    def _model_axis(self) -> _Axis | None:
+        def known(axis: _Axis) -> float:
+            return sum(map(self._is_model, axis.distinct)) / len(axis.distinct)
+
+        def titled(axis: _Axis) -> bool:
+            return _OF_MODELS.search(axis.title) is not None and axis is not self._metrics
+
+        axes = [axis for axis in self._axes if any(map(_is_a_name, axis.distinct))]
+        axes = [axis for axis in axes if not _lists_classes(axis)]
+        if likely := [axis for axis in axes if known(axis) or titled(axis)]:
+            return max(likely, key=lambda axis: known(axis) + titled(axis) / 2)
+        if self._metrics is None:
+            return None
+        return next((axis for axis in axes if axis is not self._metrics), None)
+
+    def _sole_model(self) -> str:
+        """Of a table about one model: the caption may name it."""
+        words = re.findall(r"[^\s,.:;()]+", self._caption)[:40]
+        for size in (4, 3, 2, 1):
+            runs = (" ".join(words[i : i + size]) for i in range(len(words) - size + 1))
+            if len(names := set(filter(self._is_model, runs))) == 1:
+                return names.pop()
+        return self._unnamed
+
+    def scores(self) -> Iterator[Score]:
+        corner = [title for j, title in enumerate(self._grid.headings) if j not in self._numeric]
+        around = heading(joined([*corner, self._caption]))
+        vague = len(around.metrics) != 1 or _OF_OTHER_NUMBERS.search(self._caption)
+        if self._metrics is None and (vague or self._models is None):
+            return
+        sole = "" if self._models else self._sole_model()
+        for i, row in enumerate(self._grid.cells):
+            for j in (j for j in self._numeric if not is_blank(row[j])):
+                named = self._metrics.at(i, j) if self._metrics else around
+                said = [axis.at(i, j) for axis in self._axes if axis in (self._metrics, self._header)]
+                if not named.metrics or any(each.is_no_score for each in said):
+                    across = self._metrics is None or self._metrics.across or named.metrics
+                    self.unread.append(self._grid.headings[j] if across else named.rest)
+                    continue
+                yield self._score(i, j, named, sole, around.percent)
+
+    def _score(self, i: int, j: int, named: Heading, sole: str, percent: bool) -> Score:
+        model = self._models.at(i, j).rest if self._models else sole
+        others = [axis for axis in self._axes if axis is not self._models]
+        words, aside, label = [], [], ""
+        for axis in others:
+            name = axis.at(i, j).rest
+            if _lists_classes(axis) and _is_a_class(name):
+                label = _CLASS.sub(r"\1", name)
+            elif self._names_each_row(self._models) and self._is_aside(axis):
+                aside.append(name)
+            elif self._models in self._sides and self._names_each_row(axis):
+                model = f"{model} ({name})"
+            elif axis is not self._metrics or axis.at(i, j).metrics:
+                words.append(name)
+        rest, metric, doubt = joined(words), named.metrics[0], self._doubts[i]
+        if self._models is self._header and not self._is_model(model):
+            said = [found[0] for form in (_TRAINING, _TEST) if (found := form.search(model))]
+            if said and (bare := model.replace(said[0], "").strip(" ()")):
+                model, rest = bare, joined([rest, said[0]])
+        if found := _CLASS.search(rest):
+            label, rest = found[1], _CLASS.sub("", rest)
+        if (average := _AVERAGE.search(rest)) and METRICS[metric].binary_only:
+            if f"{metric}_{average[1].casefold()}" in METRICS:
+                metric, rest = f"{metric}_{average[1].casefold()}", _AVERAGE.sub("", rest)
+        if not label and heading(rest).metrics == ("accuracy",) and not heading(rest).rest:
+            metric, rest = "accuracy", ""  # The line of a classification report.
+        column = metric
+        if self._on_training_rows(rest):
+            column, rest = f"training {metric}", _TRAINING.sub("", rest)
+        elif not _TRAINING.search(rest):
+            rest = _TEST.sub("", rest)
+        if label and column == metric and METRICS[metric].binary_only:
+            column = f"{metric} of {label}"
+        elif label:
+            doubt = f"it stands by the class {label}, and is no test score of one class"
+        if len(named.metrics) > 1:
+            doubt = "its heading names several metrics"
+        text = without_marks(self._grid.cells[i][j])
+        part = " ".join(rest.replace("()", "").split()).strip(" ,-")
+        model = re.sub(r"\^\w+|[*∗†‡]+$", "", model).strip() or self._unnamed
+        if CITATION.search(joined(aside)):
+            model, aside = f"{model} ({joined(aside)})", []
+        return Score(model, column, metric, joined(aside), part, text, named.percent or percent, doubt)
+
+    def _on_training_rows(self, words: str) -> bool:
+        """Not for '80% training', which is a split's size."""
+        if _TRAINING.search(words) or _TEST.search(words):
+            return not _TEST.search(words) and not re.search(r"\d ?%", words)
+        caption = self._caption
+        on_training = re.search(r"(?i)training (?:set|data|accuracy|results|performance)", caption)
+        return bool(on_training) and not re.search(r"(?i)test|validat|\d ?%", caption)
+
+    def _is_aside(self, axis: _Axis) -> bool:
+        """Such as a model's settings or its family. These make no parts, as datasets do."""
+        if axis.across or axis is self._metrics or re.search(r"(?i)data", axis.title):
+            return False
+        return len(axis.distinct) > 1 and all(map(_is_a_name, axis.distinct))
+
+    def _names_each_row(self, axis: _Axis | None) -> bool:
+        if axis not in self._sides or axis is None or axis is self._metrics:
+            return False
+        return len(axis.distinct) == len(axis.names) and any(map(_is_a_name, axis.distinct))
+
+
+def _is_a_name(text: str) -> bool:
+    """Anything but a word for the rows that were scored, or for an average."""
+    for form in (_TRAINING, _TEST, _AVERAGE, _CLASS):
+        text = form.sub("", text)
+    return re.search(r"\w", re.sub(r"(?i)validation|average|avg", "", text)) is not None
+
+
+def _is_a_class(name: str) -> bool:
+    return not (_AVERAGE.search(name) or re.match(r"(?i)av[eg]|total|overall|mean|accuracy", name))
+
+
+def _lists_classes(axis: _Axis) -> bool:
+    if axis.across or _OF_MODELS.search(axis.title):
+        return False
+    averaged = any(re.fullmatch(r"(?i)(macro|weighted) ?av\w+\.?", name) for name in axis.distinct)
+    return averaged or axis.distinct == {"0", "1"} or bool(_OF_CLASSES.fullmatch(axis.title))
