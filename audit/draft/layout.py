@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from audit.draft.cells import is_blank, is_numeric
+from audit.draft.cells import is_numeric
 from audit.draft.grid import CAPTION, Found, Grid, Piece, Row, extent, grid_of, joined
 from audit.draft.headings import mentions
 from audit.draft.pdf import Page, Phrase
 
 _ROW_GAP = 7
 _CAPTION_GAP = 6
-_HEADER_GAP = 3
-_HEADER_HEIGHT = 9
+_HEADER_GAP = 4
+_HEADER_HEIGHT = 11
 """All four are in heights of the text."""
 _PART_GAP = 45
 """In points."""
@@ -48,7 +48,8 @@ class _Table:
         alike = len(self.grid.headings) == len(other.grid.headings) > 2
         alike = alike and min(widths) > 0.85 * max(widths)
         broken = self.page == other.page + 1 or (self.page == other.page and self.top < other.top)
-        return alike and broken and not (self.above or other.below or any(self.grid.headings[1:]))
+        apart = self.above or other.below or any(self.grid.headings[1:])
+        return alike and (broken or self.adjoins(other)) and not apart
 
     def followed_by(self, rest: "_Table") -> "_Table":
         own, more = self.grid, rest.grid
@@ -251,7 +252,7 @@ class _Layout:
         for phrase in self._phrases[start:]:
             wraps = 0 < phrase.y - firsts[-1].y < 1.35 * phrase.height
             wraps = wraps and phrase.right < firsts[-1].left and _is_sequel(phrase.text)
-            if not (wraps or (phrase.level_with(firsts[-1]) and is_blank(phrase.text))):
+            if not (wraps or phrase.level_with(firsts[-1])):
                 break
             pieces[-1].append(phrase)
         return [Row(*row) for row in zip(pieces, sections, strict=True)]

@@ -43,6 +43,8 @@ def parts_of(scores: Sequence[Score]) -> Iterator[Part]:
         models = asides[name]
         rows: dict[str, list[Cell | None]] = {model: [] for model in models}
         headings = []
+        places = {(s.model, s.column, s.text) for own in columns.values() for s in own}
+        clashes = len(places) > len({place[:2] for place in places})
         for column, own in columns.items():
             percent = _is_percent(own)
             headings.append(f"{column} (%)" if percent else column)
@@ -50,7 +52,7 @@ def parts_of(scores: Sequence[Score]) -> Iterator[Part]:
             for score in own:
                 by_model[score.model].append(score)
             for model, row in rows.items():
-                row.append(_cell(by_model[model], percent, in_percent))
+                row.append(_cell(by_model[model], percent, in_percent, clashes))
         yield Part(name, headings, rows, models)
 
 
@@ -77,9 +79,10 @@ def _is_percent(column: Sequence[Score]) -> bool:
     return metric.name == "rae" and (bare[0].percent or max(map(_size, bare)) > 5)
 
 
-def _cell(scores: Sequence[Score], percent: bool, in_percent: bool) -> Cell | None:
-    texts = list(dict.fromkeys(score.text for score in scores))
-    if len(texts) > 1:
+def _cell(scores: Sequence[Score], percent: bool, in_percent: bool, clashes: bool) -> Cell | None:
+    """Where a part's numbers clash, a heading was missed, so equal ones are in doubt too."""
+    texts = [score.text for score in scores]
+    if len(texts) > 1 and clashes:
         return Cell(" or ".join(texts), "the table has several numbers for this place")
     if not scores:
         return None

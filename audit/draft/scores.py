@@ -11,7 +11,7 @@ from audit.stats.metrics import METRICS
 
 CITATION = re.compile(r"\[\d{1,3}(?:[,–-] ?\d{1,3})*\](?<!, \d\d\])|\bet\.? al\b")
 _OF_MODELS = re.compile(r"(?i)model|classifier|method|algorithm|technique|approach|learner")
-_OF_CLASSES = re.compile(r"(?i)(?:class|classes|labels?|category|class (?:name|label))")
+_OF_CLASSES = re.compile(r"(?i)\b(?:class|classes|labels?|category|categories)\b")
 _OF_OTHER_NUMBERS = re.compile(r"(?i)^[^.]*\.?[^.]*\b(?:p-?values?|differences?|gains?|ranks?)\b")
 _SERIAL = re.compile(r"(?i)(?:s[lr]?\W{0,2})?(?:no?\W?|#|id)|")
 _TRAINING = re.compile(r"(?i)\b(?:on )?train(?:ing)?(?: ?(?:set|data(?:set)?|phase))?\b")
@@ -80,8 +80,7 @@ class _Reader:
         self._numeric = [j for j, title in enumerate(titles) if self._holds_scores(j, title)]
         names = [t if j in self._numeric else heading("") for j, t in enumerate(titles)]
         self._header = _Axis("", names, across=True)
-        last = max(self._numeric, default=0)
-        sides = [self._side(j) for j in range(last) if j not in self._numeric]
+        sides = [self._side(j) for j in range(len(titles)) if j not in self._numeric]
         sections = _Axis("", headings([row.section for row in found.grid.rows]))
         self._sides = [side for side in sides if side]
         self._axes = [*self._sides, self._header, sections]
@@ -154,6 +153,8 @@ class _Reader:
         around = heading(joined([*corner, self._caption]))
         vague = len(around.metrics) != 1 or _OF_OTHER_NUMBERS.search(self._caption)
         if self._metrics is None and (vague or self._models is None):
+            return
+        if _lists_settings(self._caption) and len(self._numeric) == 1:
             return
         sole = "" if self._models else self._sole_model()
         for i, row in enumerate(self._grid.cells):
@@ -230,6 +231,12 @@ class _Reader:
         return len(axis.distinct) == len(axis.names) and any(map(_is_a_name, axis.distinct))
 
 
+def _lists_settings(caption: str) -> bool:
+    """Such a table may have a line that reads 'Metric: accuracy', over its number of epochs."""
+    of_results = heading(caption).metrics or re.search(r"(?i)result|perform|compar|effect", caption)
+    return not of_results and bool(re.search(r"(?i)parameter|setting|configuration", caption))
+
+
 def _is_a_name(text: str) -> bool:
     """Anything but a word for the rows that were scored, or for an average."""
     for form in (_TRAINING, _TEST, _AVERAGE, _CLASS):
@@ -245,4 +252,4 @@ def _lists_classes(axis: _Axis) -> bool:
     if axis.across or _OF_MODELS.search(axis.title):
         return False
     averaged = any(re.fullmatch(r"(?i)(macro|weighted) ?av\w+\.?", name) for name in axis.distinct)
-    return averaged or axis.distinct == {"0", "1"} or bool(_OF_CLASSES.fullmatch(axis.title))
+    return averaged or axis.distinct == {"0", "1"} or bool(_OF_CLASSES.search(axis.title))
