@@ -8,7 +8,7 @@ _MARKS = r"(?:[*∗⋆★†‡§¶#↑↓?]{1,4}|\^\w{1,3}|[a-e](?:,[a-e]){0,4}
 _BRACKETS = r"[(\[][^()\[\]]{0,12}\d[^()\[\]]{0,24}[)\]]"
 _SPREAD = rf"(?:(?:±|\+/?[-−]) ?{_NUMBER}|{_BRACKETS})"
 _VALUE = rf"[<>≤≥]? ?{_NUMBER}(?: ?{_MARKS})?(?: ?{_SPREAD}%?)?(?: ?{_MARKS})?"
-_BLANK = r"[-–—−_]{1,3}|(?i:n/?a|n\.a\.|nr|nan)"
+_BLANK = r"[-–—−_]{1,3}|[x×]|(?i:n/?a|n\.a\.|nr|nan)"
 _CELL = re.compile(rf"(?:{_VALUE}|{_BLANK})(?= |$)")
 _RAISED = re.compile(r"[⁰¹²³⁴-⁹ᵃᵇᶜᵈᵉ]+")
 _LONGEST_CELL = 60

@@ -10,7 +10,7 @@ from audit.draft.headings import heading, mentions
 
 MAX_COLUMNS = 100
 CAPTION = re.compile(
-    r"(?:T ?ABLE|Table|Tab\.)[ .-]{0,2}(?P<number>[A-Z]?\d{1,3}(?:\.\d{1,2})?|[IVXL]{1,6})\b"
+    r"(?:T ?A ?B ?L ?E|Table|Tab\.)[ .-]{0,2}(?P<number>[A-Z]?\d{1,3}(?:\.\d{1,2})?|[IVXL]{1,6})\b"
     r"(?! ?[,)]| [a-z]{2})"
 )
 

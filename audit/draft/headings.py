@@ -9,11 +9,14 @@ from audit.stats.metrics import METRICS
 
 _PRINTED_AS = {
     "accuracy": "accu, accur, accuracies, classification accuracy, correctly classified instances",
-    "error_rate": "incorrectly classified instances, miss classification rate",
+    "error_rate": "incorrectly classified instances, miss classification rate, "
+    "misclassification",
     "balanced_accuracy": "bal acc, balanced acc, bal accuracy",
     "sensitivity": "sen, sensi, rec, detection rate, hit rate",
     "specificity": "spe, speci, tn rate",
     "precision": "prec, pre",
+    "fpr": "far",
+    "fnr": "missed alarm rate, missed detection rate",
     "f1": "f1 measure, f meas, f value, fm",
     "auroc": "roc, roc area, au roc, roc curve, area under curve, area under the curve, "
     "area under roc, area under the roc curve, area under roc curve",
@@ -22,9 +25,9 @@ _PRINTED_AS = {
     "mcc": "matthews correlation coefficient, matthew s correlation coefficient",
     "rmse": "root mean square error",
 }
-_ONLY_IN_CAPITALS = {"for", "ap", "pre", "fm", "dor"}
+_ONLY_IN_CAPITALS = {"for", "ap", "pre", "fm", "dor", "far"}
 _INITIALS = (
-    {"p": "precision", "r": "sensitivity", "f": "f1", "a": "accuracy"},
+    {"p": "precision", "r": "sensitivity", "f": "f1", "a": "accuracy", "ac": "accuracy"},
     {"pr": "precision", "re": "sensitivity", "ac": "accuracy"},
     {"se": "sensitivity", "sp": "specificity", "ac": "accuracy"},
     {"sn": "sensitivity", "sp": "specificity", "ac": "accuracy"},
@@ -33,7 +36,7 @@ _INITIALS = (
 _WORD = re.compile(r"\b[Ll][Rr][+−-](?!\w)|[^\W_]+(?:\.\d+)?")
 _LONGEST_NAME = 6
 _SAYS_NOTHING = re.compile(
-    r"(?i)(?:±|\+/-) ?(?:sd|std|se)\w*\.?|\((?:sd|std)\)|(?:95 ?% ?)?\bCI\b|\bin ?%|\^\w+|[%↑↓*†‡]"
+    r"(?i)(?:±|\+/-) ?(?:sd|std|se)\w*\.?|\((?:sd|std|avg)\s*\)|\bavg ?± ?std\b|(?:95 ?% ?)?\bCI\b|\bin ?%|\^\w+|[%↑↓*†‡]"
     r"|\b(?:scores?|rates?|values?|mean|overall|percent(?:age)?|measures?|results?|of|the"
     r"|performance|evaluation|metrics?)\b"
 )
@@ -79,6 +82,7 @@ def mentions(text: str) -> Iterator[Mention]:
 
 
 def heading(text: str) -> Heading:
+    text = re.sub(r"\b[A-Z]_(?=[a-z]{3})", "", text)  # P with 'rec' below it is not 'Prec'.
     found, rest = list(mentions(text)), text
     for mention in reversed(found):
         rest = f"{rest[: mention.start]} {rest[mention.end :]}"
@@ -102,6 +106,18 @@ def headings(texts: Sequence[str]) -> list[Heading]:
             text = re.sub(rf"(?i)\b{word}\b(?=\W*$)", initials[word], text)
         spelt.append(re.sub(r"(?i)\baverage ", "", text) if means else text)
     return list(map(heading, spelt))
+
+
+def glossary(text: str) -> dict[str, str]:
+    """The metrics for which a paper coins a short name, as in 'detection rate (DR)'."""
+    found = {}
+    for coined in re.finditer(r"\(([A-Z][A-Za-z]{1,5})\)", text):
+        before = text[max(coined.start() - 60, 0) : coined.start()].rstrip()
+        for mention in mentions(before):
+            alike = before[mention.start].casefold() == coined[1][0].casefold()
+            if mention.end == len(before) and alike and not heading(coined[1]).metrics:
+                found[coined[1]] = mention.metric
+    return found
 
 
 def says_percent(text: str) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from audit.draft.cells import is_numeric
+from audit.draft.cells import is_blank, is_numeric
 from audit.draft.grid import CAPTION, Found, Grid, Piece, Row, extent, grid_of, joined
 from audit.draft.headings import mentions
 from audit.draft.pdf import Page, Phrase
@@ -131,16 +131,17 @@ class _Layout:
         floor = 0
         for block in self._blocks():
             numbers = [self._phrases[i] for row in block for i in row]
-            first, last = numbers[0], numbers[-1]
+            first = numbers[0]
             start = self._start_of_row(block[0], floor, extent(numbers))
             rows = self._rows(block, start)
+            bottom = max(piece.y for piece in rows[-1].pieces if isinstance(piece, Phrase))
             span = extent([piece for row in rows for piece in row.pieces])
             header = self._header(start, floor, first, span, extent(numbers))
             top = header[0][0].y if header else first.y
             near = [each for each in self._captions if each.span.overlap(span) > -3 * first.height]
             reach = _CAPTION_GAP * first.height
             above = [each for each in near if 0 < top - each.bottom < reach]
-            below = [each for each in near if 0 < each.top - last.y < reach]
+            below = [each for each in near if 0 < each.top - bottom < reach]
             beside = [each for each in self._captions if each.places.stop > floor]
             beside = [each for each in beside if each.places.stop <= start and _near(each, top)]
             yield _Table(
@@ -150,7 +151,7 @@ class _Layout:
                 min(below, key=lambda each: each.top, default=None),
                 span,
                 top,
-                last.y,
+                bottom,
             )
             floor = block[-1][-1] + 1
 
@@ -206,9 +207,8 @@ class _Layout:
             beside = phrase.right < numbers.left or phrase.level_with(first)
             if not beside or abs(phrase.y - first.y) > 2 * _ROW_GAP * first.height:
                 break
-            is_heading = self._phrases[start - 2].level_with(phrase) and (
-                self._phrases[start - 2].left > phrase.right
-            )
+            earlier = self._phrases[max(start - 2, 0)]
+            is_heading = earlier.level_with(phrase) and earlier.left > phrase.right
             if is_heading or first.y - phrase.y > _HEADER_GAP * first.height:
                 break
             start -= 1
@@ -234,7 +234,10 @@ class _Layout:
             if not (lines and phrase.level_with(lines[-1][0])):
                 lines.append([])
             lines[-1].append(phrase)
-        return [sorted(line, key=lambda phrase: phrase.left) for line in lines]
+        lines = [sorted(line, key=lambda phrase: phrase.left) for line in lines]
+        texts = (joined(phrase.text for phrase in line) for line in lines)
+        prose = [k for k, text in enumerate(texts) if _OF_PROSE.search(text)]
+        return lines[prose[-1] + 1 :] if prose and prose[-1] + 1 < len(lines) else lines
 
     def _rows(self, block: list[list[int]], start: int) -> list[Row]:
         pieces = [[self._phrases[i] for i in range(row[0], row[-1] + 1)] for row in block]
@@ -245,14 +248,19 @@ class _Layout:
             while k and before and _ends_row(before[0], pieces[k - 1], firsts[k - 1], before, firsts[k]):
                 pieces[k - 1].append(before.pop(0))
             titles = _section_titles(before, firsts[k])
-            section = joined(phrase.text for phrase in titles) or section
+            if not any(is_blank(phrase.text) for phrase in titles):
+                section = joined(phrase.text for phrase in titles) or section
             sections.append(section)
             pieces[k][:0] = before[len(titles) :]
             start = row[-1] + 1
+        if any(map(_hangs, pieces[1:], firsts[1:])):  # Then no name starts above its numbers.
+            pieces[0] = [each for each in pieces[0] if each.y > firsts[0].y - 0.5 * each.height]
+        edge = extent([phrase for row in pieces for phrase in row]).right
         for phrase in self._phrases[start:]:
             wraps = 0 < phrase.y - firsts[-1].y < 1.35 * phrase.height
             wraps = wraps and phrase.right < firsts[-1].left and _is_sequel(phrase.text)
-            if not (wraps or phrase.level_with(firsts[-1])):
+            inside = phrase.left < edge or is_blank(phrase.text)
+            if not (wraps or (inside and phrase.level_with(firsts[-1]))):
                 break
             pieces[-1].append(phrase)
         return [Row(*row) for row in zip(pieces, sections, strict=True)]
@@ -268,6 +276,12 @@ def _is_prose(text: str) -> bool:
 def _near(caption: Caption, top: float) -> bool:
     """Some journals set a caption in the margin, level with the header."""
     return caption.top - 20 < top < caption.bottom + 20
+
+
+def _hangs(row: list[Phrase], first: Phrase) -> bool:
+    """Its name starts level with its numbers, and goes on below them."""
+    name = row[: row.index(first)]
+    return len(name) > 1 and name[0].level_with(first) and name[1].y - first.y > first.height / 2
 
 
 def _is_sequel(text: str) -> bool:

@@ -68,7 +68,7 @@ def _is_over_one(score: Score) -> bool:
 
 def _is_percent(column: Sequence[Score]) -> bool:
     """Papers leave the sign out, and also write 'Accuracy (%)' over 0.85."""
-    bare = [score for score in column if "%" not in score.text]
+    bare = [score for score in column if "%" not in score.text and not score.doubt]
     if not bare:
         return False
     if 2 * sum(map(_is_over_one, bare)) > len(bare):

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from audit.draft.cells import is_numeric, tidy, trailing_cells
 from audit.draft.grid import Grid, Piece, Row, grid_of, joined
 from audit.draft.headings import mentions
+from audit.draft.models import is_model
 
 _CORNER = re.compile(
     r"(?i)(?:(?:ml|evaluation|performance) )?"
@@ -162,7 +163,18 @@ def _by_word(lines: Sequence[str], width: int) -> list[str]:
     text = _CORNER.sub("", f"{joined(lines)} ", 1) if _CORNER.match(f"{lines[0]} ") else None
     if len(lines) > 1:
         return list(lines if text is None else lines[1:])
-    return re.findall(r"[^\s(]+(?: ?\([^()]*\))?", lines[0] if text is None else text)
+    words = re.findall(r"[^\s(]+(?: ?\([^()]*\))?", lines[0] if text is None else text)
+    return words if len(words) == width else _by_model(words)
+
+
+def _by_model(words: list[str]) -> list[str]:
+    """The longest known names, from left to right."""
+    names = []
+    while words:
+        size = next((n for n in (5, 4, 3, 2) if is_model(" ".join(words[:n]))), 1)
+        names.append(" ".join(words[:size]))
+        words = words[size:]
+    return names
 
 
 def _upper(line: str, lowest: Sequence[str]) -> list[Piece]:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import closing
 from ctypes import c_double
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pypdfium2 as pdfium
@@ -95,7 +95,7 @@ def _title(pages: list[Page]) -> str:
 def _words(layer: pdfium.PdfTextPage, text: str) -> Iterator[Phrase]:
     for word in re.finditer(rf"[^\s{_SOFT_HYPHEN}]+{_SOFT_HYPHEN}?", text):
         first, last = _letter(layer, word.start()), _letter(layer, word.end() - 1)
-        if not any(map(str.isdigit, word[0])) and first.level_with(last):
+        if not any(map(str.isdigit, word[0])) and abs(first.y - last.y) < 0.1 * first.height:
             shown = tidy(word[0].replace(_SOFT_HYPHEN, "-"))
             yield Phrase(shown, first.left, last.right, y=first.y, height=first.height)
             continue
@@ -109,12 +109,18 @@ def _words(layer: pdfium.PdfTextPage, text: str) -> Iterator[Phrase]:
                 shown, first, raised = "", letter, False
             if not raised and text[i].isalnum() and _is_raised(letter, first):
                 shown, raised = f"{shown}^", True
+            elif text[i].isalpha() and _is_lowered(letter, previous):
+                shown += "_"
             shown, previous = shown + text[i].replace(_SOFT_HYPHEN, "-"), letter
         yield Phrase(tidy(shown), first.left, previous.right, y=first.y, height=first.height)
 
 
 def _is_raised(letter: Phrase, line: Phrase) -> bool:
     return line.y - letter.y > 0.15 * line.height and letter.height < 0.9 * line.height
+
+
+def _is_lowered(letter: Phrase, line: Phrase) -> bool:
+    return letter.y - line.y > 0.08 * line.height and letter.height < 0.9 * line.height
 
 
 def _letter(layer: pdfium.PdfTextPage, index: int) -> Phrase:
@@ -143,7 +149,9 @@ def _phrases(words: list[Phrase]) -> list[Phrase]:
     phrases: list[Phrase] = []
     for phrase in (cell for run in runs for cell in _cells(run)):
         owner = _owner(phrase, phrases)
-        if owner is None:
+        if phrases and _ends_number(phrase, phrases[-1]):
+            phrases[-1] = replace(phrases[-1], text=phrases[-1].text + phrase.text)
+        elif owner is None:
             phrases.append(phrase)
         else:
             phrases[owner] = _phrase([phrases[owner], phrase])
@@ -166,6 +174,13 @@ def _cells(run: list[Phrase]) -> Iterator[Phrase]:
         size = len(text.split())
         yield _phrase(run[:size])
         run = run[size:]
+
+
+def _ends_number(phrase: Phrase, last: Phrase) -> bool:
+    """A narrow cell breaks a number, so that its last digits stand below its first."""
+    below = 0.5 * last.height < phrase.y - last.y < 1.4 * last.height and last.overlap(phrase) > 0
+    broken = re.fullmatch(r"\d+\.\d* (?:\d+%?|%)", f"{last.text} {phrase.text}")
+    return below and broken is not None and len(phrase.text) <= len(last.text) + 2
 
 
 def _owner(phrase: Phrase, earlier: list[Phrase]) -> int | None:

@@ -1,18 +1,21 @@
 """Say of each number in a grid whose score it is, and of which metric."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from audit.draft.cells import is_blank, is_numeric, without_marks
 from audit.draft.grid import CAPTION, Found, joined
 from audit.draft.headings import Heading, heading, headings
+from audit.draft.models import is_model
 from audit.stats.metrics import METRICS
 
 CITATION = re.compile(r"\[\d{1,3}(?:[,–-] ?\d{1,3})*\](?<!, \d\d\])|\bet\.? al\b")
-_OF_MODELS = re.compile(r"(?i)model|classifier|method|algorithm|technique|approach|learner")
-_OF_CLASSES = re.compile(r"(?i)\b(?:class|classes|labels?|category|categories)\b")
+_OF_MODELS = re.compile(r"(?i)model|classifier|method|algorithm|technique|approach|learner|^ML$")
+_OF_CLASSES = re.compile(r"(?i)\b(?:class|classes|labels?|categor\w+|attack|diagnosis)\b")
 _OF_OTHER_NUMBERS = re.compile(r"(?i)^[^.]*\.?[^.]*\b(?:p-?values?|differences?|gains?|ranks?)\b")
+_OF_COUNTS = re.compile(r"(?i)\b(?:confusion|matrix|[TF][PN]|actual|predicted|support|time)\b|^$")
+_OF_RUNS = re.compile(r"(?i)\b(?:folds?|cross.validation|runs?|splits?|iterations?|trials?)\b")
 _SERIAL = re.compile(r"(?i)(?:s[lr]?\W{0,2})?(?:no?\W?|#|id)|")
 _TRAINING = re.compile(r"(?i)\b(?:on )?train(?:ing)?(?: ?(?:set|data(?:set)?|phase))?\b")
 _TEST = re.compile(r"(?i)\b(?:on )?test(?:ing)?(?: ?(?:set|data(?:set)?|phase))?\b")
@@ -63,15 +66,15 @@ class _Axis:
         return any(name.metrics for name in self.names)
 
 
-def read_scores(found: Found, is_model: Callable[[str], bool]) -> Reading:
-    table = _Reader(found, is_model)
+def read_scores(found: Found) -> Reading:
+    table = _Reader(found)
     scores = list(table.scores())
     return Reading(scores, list(dict.fromkeys(table.unread)))
 
 
 class _Reader:
-    def __init__(self, found: Found, is_model: Callable[[str], bool]) -> None:
-        self._grid, self._is_model = found.grid, is_model
+    def __init__(self, found: Found) -> None:
+        self._grid = found.grid
         self._caption = CAPTION.sub("", found.caption, count=1)
         self._unnamed = f"the model of {found.name or 'the table'}"
         self.unread: list[str] = []
@@ -110,6 +113,8 @@ class _Reader:
         counts_up = [cell.rstrip(".)") for cell in cells] == [str(i + 1) for i in range(len(cells))]
         if not filled or (counts_up and _SERIAL.fullmatch(title)):
             return None
+        if j > 0 and _OF_COUNTS.search(title) and all(is_numeric(cells[i][:9]) for i in filled):
+            return None
         size = len(cells) // len(filled)
         even = size * len(filled) == len(cells)
         if even and all(i // size == k for k, i in enumerate(filled)):
@@ -122,17 +127,19 @@ class _Reader:
         named = headings(cells)
         if not self._header.names_metrics and any(name.metrics for name in named):
             return _Axis(title, named)
+        if not (_OF_CLASSES.search(title) or not title):
+            cells = [f"{title} {cell}" if re.fullmatch(r"[\d.]+", cell) else cell for cell in cells]
         return _Axis(title, [Heading((), cell, False) for cell in cells])
 
     def _model_axis(self) -> _Axis | None:
         def known(axis: _Axis) -> float:
-            return sum(map(self._is_model, axis.distinct)) / len(axis.distinct)
+            return sum(map(is_model, axis.distinct)) / len(axis.distinct)
 
         def titled(axis: _Axis) -> bool:
             return _OF_MODELS.search(axis.title) is not None and axis is not self._metrics
 
         axes = [axis for axis in self._axes if any(map(_is_a_name, axis.distinct))]
-        axes = [axis for axis in axes if not _lists_classes(axis)]
+        axes = [axis for axis in axes if not (_lists_classes(axis) or _OF_RUNS.search(axis.title))]
         if likely := [axis for axis in axes if known(axis) or titled(axis)]:
             return max(likely, key=lambda axis: known(axis) + titled(axis) / 2)
         if self._metrics is None:
@@ -144,7 +151,7 @@ class _Reader:
         words = re.findall(r"[^\s,.:;()]+", self._caption)[:40]
         for size in (4, 3, 2, 1):
             runs = (" ".join(words[i : i + size]) for i in range(len(words) - size + 1))
-            if len(names := set(filter(self._is_model, runs))) == 1:
+            if len(names := set(filter(is_model, runs))) == 1:
                 return names.pop()
         return self._unnamed
 
@@ -182,7 +189,7 @@ class _Reader:
             elif axis is not self._metrics or axis.at(i, j).metrics:
                 words.append(name)
         rest, metric, doubt = joined(words), named.metrics[0], self._doubts[i]
-        if self._models is self._header and not self._is_model(model):
+        if self._models is self._header and not is_model(model):
             said = [found[0] for form in (_TRAINING, _TEST) if (found := form.search(model))]
             if said and (bare := model.replace(said[0], "").strip(" ()")):
                 model, rest = bare, joined([rest, said[0]])
@@ -200,8 +207,11 @@ class _Reader:
             rest = _TEST.sub("", rest)
         if label and column == metric and METRICS[metric].binary_only:
             column = f"{metric} of {label}"
+        elif label and METRICS[metric].binary_only:
+            doubt = f"it is a training score of the class {label}, which no claim can hold"
         elif label:
-            doubt = f"it stands by the class {label}, and is no test score of one class"
+            # One accuracy beside a model's several classes is that of them all.
+            rest = joined([rest, f"class {label}"]) if all(self._column(j)) else rest
         if len(named.metrics) > 1:
             doubt = "its heading names several metrics"
         text = without_marks(self._grid.cells[i][j])

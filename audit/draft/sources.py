@@ -1,18 +1,20 @@
 """What a PDF or a saved table gives a draft."""
 
+import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from audit.draft.grid import Found, table_name
+from audit.draft.headings import glossary
 from audit.draft.hints import Hint, hints_in
 from audit.draft.layout import captions, tables_in
+from audit.draft.models import is_model
 from audit.draft.parts import Part, parts_of
 from audit.draft.pdf import Page, read_pdf
 from audit.draft.scores import Score, read_scores
 from audit.draft.typed import typed_tables
 from audit.errors import InputError
-from audit.learners.vocabulary import meaning_of
 
 MAX_SCORES = 5_000
 _LEAST_TEXT = 20
@@ -57,7 +59,9 @@ def from_pdf(path: Path, page: int | None) -> Printed:
     remedy = "Type the table into a text file, and give that with --table."
     if all(len(each.text) < _LEAST_TEXT for each in chosen):
         raise InputError(f"{place}: There is no text, so this is probably a scan. {remedy}")
-    tables = [each for each in _results(tables_in(chosen), path) if _is_a_table(each)]
+    coined = glossary(" ".join(each.text for each in pdf.pages))
+    found = [_spelled_out(table, coined) for table in tables_in(chosen)]
+    tables = [each for each in _results(found, path) if _is_a_table(each)]
     passed_over = list(_passed_over(chosen, tables))
     if not tables:
         seen = "".join(f"\n  {caption}" for caption in passed_over[:10])
@@ -68,14 +72,17 @@ def from_pdf(path: Path, page: int | None) -> Printed:
     return Printed(tables, pdf.title, hints_in(pdf.pages), passed_over)
 
 
-def is_model(name: str) -> bool:
-    return meaning_of(name).kind != "unknown"
+def _spelled_out(table: Found, coined: dict[str, str]) -> Found:
+    def spelled(text: str) -> str:
+        return re.sub(r"\w+", lambda word: coined.get(word[0], word[0]), text)
+
+    return replace(table, grid=replace(table.grid, headings=list(map(spelled, table.grid.headings))))
 
 
 def _results(tables: Iterable[Found], path: Path) -> Iterator[Results]:
     scores: list[Score] = []
     for table in tables:
-        reading = read_scores(table, is_model)
+        reading = read_scores(table)
         scores += reading.scores
         if len(scores) > MAX_SCORES:
             raise InputError(

@@ -5,6 +5,7 @@ import textwrap
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 
+from audit.draft.models import is_model
 from audit.draft.parts import Cell, Part
 from audit.draft.scores import CITATION
 from audit.draft.sources import Results
@@ -45,7 +46,7 @@ def methods(ids: dict[str, str]) -> Iterator[str]:
         meaning, key = meaning_of(name), spelled(id)
         if CITATION.search(name):
             question = f"Did the authors run '{name}' themselves, or quote its scores?"
-        elif meaning.kind == "step":
+        elif meaning.kind == "step" and is_model(name):
             yield f"  {key}: {spelled(meaning.name)}"
             continue
         elif meaning.kind == "no_stand_in":

@@ -16,6 +16,7 @@ from audit.model.decoding import decode
 
 MAX_BYTES = 2_000_000
 MAX_LINE = 5_000
+MAX_LINES = 2_000
 _RULE = re.compile(r"[\s|:+=_─━-]*[=_─━-]{3}[\s|:+=_─━-]*|\|[\s|:-]*-[\s|:-]*")
 
 
@@ -34,6 +35,8 @@ def typed_tables(path: Path) -> list[Found]:
         return list(map(_found, latex_tables(text)))
     if any(len(line) > MAX_LINE for line in text.split("\n")):
         raise InputError(f"{path}: A line is past the limit of {MAX_LINE:,} characters.")
+    if text.count("\n") > MAX_LINES:
+        raise InputError(f"{path}: Past the limit of {MAX_LINES:,} lines. Is it data? Use --data.")
     return [_of_lines(lines) for lines in _tables(text)]
 
 

@@ -1,0 +1,59 @@
+import pandas as pd
+import pytest
+
+import audit
+from audit.errors import InputError
+
+
+@pytest.fixture
+def data(tmp_path):
+    path = tmp_path / "data.csv"
+    pd.DataFrame({"dose": [i * 7 % 31 for i in range(40)], "y": [0, 1] * 20}).to_csv(path)
+    return {"data": path, "target": "y"}
+
+
+def test_only_a_name_with_one_meaning_becomes_a_step(draft, data):
+    rows = ["Random Forest (RF)", "LR", "Ours", "SMOTE", "SVM [12]"]
+    made = draft("Model,AUC\n" + "".join(f"{row},0.8\n" for row in rows), **data)
+    questions = {name: method.unavailable for name, method in made.file.methods.items()}
+    assert questions == {
+        "random-forest-rf": None,
+        "lr": "Does LR mean logistic regression or linear regression?",
+        "ours": "Which steps is 'Ours' made of?",
+        "smote": "Which steps is 'SMOTE' made of?",
+        "svm-12": "Did the authors run 'SVM [12]' themselves, or quote its scores?",
+    }
+    assert len(audit.validate(made.path)[0].claims) == 5
+
+
+def test_no_part_of_a_table_is_run_on_the_data_until_a_person_says_so(draft, data):
+    made = draft("Dataset,Model,AUC\nPima,KNN,0.99\nHeart,KNN,0.98\n", **data)
+    assert [claim.verdict for claim in audit.check(made.path).claims] == ["untestable"] * 2
+
+
+def test_with_no_data_the_arithmetic_checks_every_row(draft):
+    made = draft("Model,Precision,Recall,F1\nLR,0.80,0.60,0.69\nOurs,0.80,0.60,0.95\n")
+    statuses = [claim.arithmetic for claim in audit.check(made.path).claims]
+    assert statuses[0] != "inconsistent" == statuses[1]
+
+
+@pytest.mark.parametrize("name", ["null", "0x1F", "1e3", "a: [b, #c", "*x &y !z", "模型", "a\u2028b"])
+def test_a_papers_words_stay_text(draft, name):
+    made = draft(f"Table 1. {name}\nModel\tAUC\tF1\n{name}\t0.8\t0.6\nKNN\t0.7\t0.5\n")
+    assert list(made.cells.values()) == ["0.8", "0.6", "0.7", "0.5"]
+    assert list(made.file.methods) == list(made.file.tables[0].rows)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({}, "Give the paper with --pdf"),
+        ({"table": "t", "pdf": "p"}, "not both"),
+        ({"table": "t", "page": 2}, "--page"),
+        ({"table": "t", "target": "y"}, "Add --data"),
+        ({"data": "d"}, "--target"),
+    ],
+)
+def test_options_that_do_not_go_together_are_refused(tmp_path, options, message):
+    with pytest.raises(InputError, match=message):
+        audit.draft_claims(out=tmp_path / "claim.yaml", **options)

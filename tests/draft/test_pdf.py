@@ -1,0 +1,109 @@
+import pytest
+from small_pdf import Text, line, write_pdf
+
+from audit.errors import InputError
+
+PROSE = "The scores of all models that we tried are given below, with their accuracy."
+HEADER = line(120, "Model", "Accuracy", "Recall", "AUC")
+TABLE = [
+    Text(50, 60, PROSE),
+    Text(50, 100, "Table 2. Results on the test set."),
+    *HEADER,
+    *line(135, "Random forest", "91.2 ± 1.0", "", "0.95"),
+    *line(150, "SVM", "88.0 ± 2.1", "85.0", "0.90"),
+    Text(50, 190, PROSE),
+]
+CELLS = {
+    ("", "random-forest", "accuracy (%)"): "91.2 ± 1.0",
+    ("", "random-forest", "auroc"): "0.95",
+    ("", "svm", "accuracy (%)"): "88.0 ± 2.1",
+    ("", "svm", "sensitivity (%)"): "85.0",
+    ("", "svm", "auroc"): "0.90",
+}
+
+
+@pytest.fixture
+def pdf(tmp_path):
+    return lambda *pages, **options: write_pdf(tmp_path / "paper.pdf", *pages, **options)
+
+
+@pytest.mark.parametrize("turned", [False, True])
+def test_a_blank_cell_moves_no_number_and_the_page_is_noted(draft, pdf, turned):
+    made = draft(pdf=pdf([Text(50, 60, PROSE)], TABLE, turned=turned))
+    assert made.cells == CELLS
+    assert made.file.tables[0].where == "Table 2, page 2"
+
+
+def test_a_footnote_digit_does_not_join_its_number(draft, pdf):
+    page = [*TABLE[:-1], Text(359.5, 146, "2", size=6)]
+    assert draft(pdf=pdf(page)).cells == CELLS
+
+
+def test_a_table_goes_on_over_the_page(draft, pdf):
+    rest = line(60, "SVM", "88.0 ± 2.1", "85.0", "0.90")
+    first = [*TABLE[:2], *HEADER, *line(135, "Random forest", "91.2 ± 1.0", "90.0", "0.95")]
+    cells = draft(pdf=pdf(first, rest)).cells
+    assert cells == {**CELLS, ("", "random-forest", "sensitivity (%)"): "90.0"}
+
+
+def test_a_heading_centred_over_several_columns_serves_them_all(draft, pdf):
+    page = [
+        Text(50, 90, "Table 1. Two cohorts."),
+        *line(108, "Internal", "External", at=(215, 375)),
+        *line(120, "Model", "Accuracy", "AUC", "Accuracy", "AUC"),
+        *line(135, "KNN", "0.81", "0.82", "0.71", "0.72"),
+    ]
+    assert draft(pdf=pdf(page)).cells == {
+        ("Internal", "knn", "accuracy"): "0.81",
+        ("Internal", "knn", "auroc"): "0.82",
+        ("External", "knn", "accuracy"): "0.71",
+        ("External", "knn", "auroc"): "0.72",
+    }
+
+
+def test_names_and_numbers_that_wrap_in_their_cells_are_whole(draft, pdf):
+    page = [Text(50, 100, "Table 1. Results."), *line(120, "Model", "Accuracy", "AUC")]
+    page += [Text(50, 135, "Decision"), Text(50, 146, "tree"), Text(180, 135, "0.81")]
+    page += [Text(180, 146, "25"), Text(260, 135, "0.80"), Text(260, 146, "(0.7-0.9)")]
+    page += line(162, "KNN", "0.75", "0.70")
+    cells = draft(pdf=pdf(page)).cells
+    assert cells["", "decision-tree", "accuracy"] == "0.8125"
+    assert cells["", "decision-tree", "auroc"] == "0.80 (0.7-0.9)"
+
+
+def test_a_short_name_that_the_paper_coins_is_understood(draft, pdf):
+    page = [Text(50, 60, "We give the detection rate (DR) of each model."), TABLE[1]]
+    page += [*line(120, "Model", "DR"), *line(135, "KNN", "0.75"), *line(150, "SVM", "0.80")]
+    assert draft(pdf=pdf(page)).cells["", "svm", "sensitivity"] == "0.80"
+
+
+def test_the_split_and_the_sampler_are_offered_and_not_applied(draft, pdf):
+    said = "We split the rows 70:30 for training and testing. SMOTE balanced the classes."
+    made = draft(pdf=pdf([Text(50, 60, said)], TABLE), page=2)
+    assert (made.file.protocol.split, made.file.protocol.before_split) == ("unstated", ())
+    assert '# Page 1 says: "We split the rows 70:30 for training and testing."' in made.text
+    assert "  # split: holdout\n  # test_share: 30%\n" in made.text
+    assert "  # before_split: [SMOTE]\n" in made.text
+
+
+def test_a_page_with_no_scores_names_the_tables_that_it_has(draft, pdf):
+    settings = [Text(50, 100, "Table 1. Training parameters"), *line(120, "Metric", "Accuracy")]
+    settings += [*line(135, "Epochs", "30"), *line(150, "Batch", "32")]
+    with pytest.raises(InputError, match="Page 1: Table 1. Training parameters"):
+        draft(pdf=pdf(settings, TABLE), page=1)
+
+
+def test_a_pdf_that_cannot_be_read_says_why(draft, pdf):
+    with pytest.raises(InputError, match="probably a scan"):
+        draft(pdf=pdf([]))
+    with pytest.raises(InputError, match="has 1 page, so no page 3"):
+        draft(pdf=pdf(TABLE), page=3)
+    with pytest.raises(InputError, match="limit of 500 pages"):
+        draft(pdf=pdf(*[[]] * 501))
+    keys = f"/O<{'ab' * 32}>/U<{'cd' * 32}>"
+    with pytest.raises(InputError, match="locked with a password"):
+        draft(pdf=pdf(TABLE, trailer=f"/Encrypt<</Filter/Standard/V 1/R 2/P -4{keys}>>/ID[<01><01>]"))
+    cut = pdf(TABLE)
+    cut.write_bytes(cut.read_bytes()[:100])
+    with pytest.raises(InputError, match="damaged"):
+        draft(pdf=cut)

@@ -1,0 +1,126 @@
+import pytest
+
+from audit.errors import InputError
+
+PLAIN = {
+    ("", "random-forest", "accuracy (%)"): "91.20 ± 1.5",
+    ("", "random-forest", "f1"): "0.90",
+    ("", "svm", "accuracy (%)"): "88.0",
+    ("", "svm", "f1"): "0.87",
+}
+FORMS = {
+    "csv": "Model,Accuracy,F1-score\nRandom Forest,91.20 ± 1.5,0.90\nSVM,88.0,0.87*\n",
+    "tabs": "Model\tAccuracy (%)\tF1\nRandom Forest\t91.20 ± 1.5\t0.90²\nSVM\t88.0\t0.87\n",
+    "no corner": "Accuracy\tF1\nRandom Forest\t91.20 ± 1.5\t0.90\nSVM\t88.0\t0.87\n",
+    "turned": "Metric;Random Forest;SVM\nAccuracy;91.20 ± 1.5;88.0\nF-measure;0.90;0.87\n",
+    "pasted": "Table 2. Results\nModel Accuracy (%) F1 score\nRandom Forest 91.20 ± 1.5 0.90\n"
+    "SVM 88.0 0.87†\n",
+    "pasted and turned": "Metric Random Forest SVM\nAccuracy 91.20 ± 1.5 88.0\nF1 0.90 0.87\n",
+    "a cell on each line": "Model\nAccuracy\nF1\nRandom Forest\n91.20 ± 1.5\n0.90\nSVM\n88.0\n0.87",
+    "aligned": "Model           Accuracy      F1\nRandom Forest   91.20 ± 1.5   0.90\n"
+    "SVM             88.0          0.87\n",
+    "markdown": "**Table 2.** Results\n\n| Model | Acc. | F1 |\n|:--|--:|--:|\n"
+    "| **Random Forest** | **91.20** ± 1.5 | 0.90<sup>a</sup> |\n| SVM | 88.0 | *0.87* |\n",
+    "latex": r"""\begin{table}[t]\caption{Results}\begin{tabular}{l*{2}{c}}\toprule
+        Model & Accuracy (\%) & $F_1$ \\ \midrule % A note & more
+        Random Forest & $\mathbf{91.20} \pm 1.5$ & \textbf{0.90}$^{1}$ \\[2pt]
+        SVM & 88.0 & 0.87\footnote{Of 2 runs} \\ \bottomrule \end{tabular}\end{table}""",
+    "html": "<table><tr><th>Model</th><th>Accuracy</th><th>F<sub>1</sub></th></tr>"
+    "<tr><td>Random Forest</td><td><b>91.20</b> &plusmn; 1.5</td><td>0.90<sup>3</sup></td></tr>"
+    "<tr><td>SVM</td><td>88.0</td><td>0.87</td></tr></table>",
+}
+TWO_LEVELS = {
+    "csv": "Model,Training,,Testing,\n,Acc,AUC,Acc,AUC\nSVM,0.99,0.98,0.81,0.85\n",
+    "web page": "Model\tTraining\tTesting\nAcc\tAUC\tAcc\tAUC\nSVM\t0.99\t0.98\t0.81\t0.85\n",
+    "pasted": "Training set Test set\nModel Acc AUC Acc AUC\nSVM 0.99 0.98 0.81 0.85\n",
+    "latex": r"\multirow{2}{*}{Model} & \multicolumn{2}{c}{Train} & \multicolumn{2}{c}{Test} \\"
+    r"\cmidrule(lr){2-3} & Acc & AUC & Acc & AUC \\ SVM & 0.99 & 0.98 & 0.81 & 0.85 \\",
+    "html": '<table><tr><th rowspan="2">Model</th><th colspan="2">Acc</th><th colspan="2">AUC</th>'
+    "</tr><tr><th>Train</th><th>Test</th><th>Train</th><th>Test</th></tr>"
+    "<tr><td>SVM</td><td>0.99</td><td>0.81</td><td>0.98</td><td>0.85</td></tr></table>",
+    "in the rows": "Model,Set,Acc,AUC\nSVM,Train,0.99,0.98\n,Test,0.81,0.85\n",
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_form_of_a_table_gives_the_same_cells(draft, form):
+    assert draft(FORMS[form]).cells == PLAIN
+
+
+@pytest.mark.parametrize("form", TWO_LEVELS)
+def test_training_scores_are_kept_apart_from_test_scores(draft, form):
+    assert draft(TWO_LEVELS[form]).cells == {
+        ("", "svm", "training accuracy"): "0.99",
+        ("", "svm", "training auroc"): "0.98",
+        ("", "svm", "accuracy"): "0.81",
+        ("", "svm", "auroc"): "0.85",
+    }
+
+
+def test_a_metric_may_be_named_in_the_caption_alone(draft):
+    made = draft("Table 3: AUC of each model\nModel,Pima,Heart,Time (s)\nSVM,0.81,0.90,0.5\n")
+    assert made.cells == {("Pima", "svm", "auroc"): "0.81", ("Heart", "svm", "auroc"): "0.90"}
+
+
+def test_decimal_commas_and_intervals_stay_as_printed(draft):
+    made = draft("Model;Accuracy;AUC (95% CI)\nSVM;88,5;0.91 (0.88–0.94)\n")
+    assert list(made.cells.values()) == ["88,5", "0.91 (0.88–0.94)"]
+
+
+def test_a_classification_report_gives_classes_and_averages(draft):
+    made = draft(
+        "           precision    recall   support\n"
+        "        0       0.81      0.88       214\n"
+        "        1       0.89      0.80       236\n"
+        " accuracy                 0.84       450\n"
+        "macro avg       0.85      0.83       450\n"
+    )
+    assert {heading: cell for (_, _, heading), cell in made.cells.items()} == {
+        "precision of 0": "0.81",
+        "sensitivity of 0": "0.88",
+        "precision of 1": "0.89",
+        "sensitivity of 1": "0.80",
+        "accuracy": "0.84",
+        "precision_macro": "0.85",
+        "sensitivity_macro": "0.83",
+    }
+
+
+@pytest.mark.parametrize(
+    ("table", "doubtful"),
+    [
+        ("Model Accuracy F1\nSVM 88.0 0.87\nKNN 0.75\n", "0.75"),
+        ("Model,Accuracy,F1\nSVM,88.0,0.87\nKNN,8 5.2,\n", "8 5.2"),
+        ("Model,Accuracy,F1\nSVM,88.0,0.87\nKNN,,75.1\n", "75.1"),
+        ("Model,Accuracy,F1\nSVM,88.0,0.87\nKNN,0.75%,\n", "0.75%"),
+        ("Model,Accuracy,F1,FPR\nSVM,88.0,0.87,0.5\n", "0.5"),
+        ("Model,Accuracy,F1,AUC,AUC\nSVM,88.0,0.87,0.7,0.6\n", "0.7 or 0.6"),
+    ],
+)
+def test_a_doubtful_cell_is_marked_and_left_blank(draft, table, doubtful):
+    made = draft(table)
+    assert list(made.cells.values()) == ["88.0", "0.87"]
+    assert f" {doubtful}? Left blank" in made.text
+
+
+def test_spreads_changes_and_times_are_not_taken_for_scores(draft):
+    made = draft("Model,Accuracy,Accuracy SD,F1 gain,Precision@5,P\nSVM,0.88,0.02,0.1,0.6,0.04\n")
+    assert made.cells == {("", "svm", "accuracy"): "0.88"}
+    assert '"Accuracy SD", "F1 gain", "Precision@5" and "P"' in made.text
+
+
+@pytest.mark.parametrize(
+    ("table", "message"),
+    [
+        ("", "Found no scores"),
+        ("Model,Age\nSVM,0.5\n", "Found no scores"),
+        ("%PDF-1.4", "Give it with --pdf"),
+        ("Model,Accuracy\nSVM,0.5%\n", "Every number is in doubt"),
+        pytest.param("1 " * 3000, "limit of 5,000 characters", id="long line"),
+        pytest.param("Model,AUC\n" + "SVM,0.5\n" * 3000, "limit of 2,000 lines", id="many lines"),
+    ],
+)
+def test_a_table_that_gives_nothing_says_why_and_writes_no_file(draft, tmp_path, table, message):
+    with pytest.raises(InputError, match=message):
+        draft(table)
+    assert not (tmp_path / "claim.yaml").exists()

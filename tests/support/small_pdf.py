@@ -1,0 +1,46 @@
+"""Write a PDF from text and its places."""
+
+from dataclasses import dataclass
+
+
+@dataclass
+class Text:
+    x: float
+    y: float
+    """From the top of the page."""
+    text: str
+    size: float = 10
+
+
+def line(y, *cells, at=(50, 180, 260, 340, 420, 500)):
+    return [Text(x, y, cell) for x, cell in zip(at, cells, strict=False) if cell]
+
+
+def write_pdf(path, *pages, turned=False, trailer=""):
+    font = "<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>"
+    kids = " ".join(f"{4 + 2 * i} 0 R" for i in range(len(pages)))
+    objects = ["<</Type/Catalog/Pages 2 0 R>>", f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}>>"]
+    objects.append(font)
+    for i, page in enumerate(pages):
+        stream = "\n".join(_drawn(text, turned) for text in page)
+        objects.append(
+            f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 800 800]/Contents {5 + 2 * i} 0 R"
+            "/Resources<</Font<</F 3 0 R>>>>>>"
+        )
+        objects.append(f"<</Length {len(stream)}>>\nstream\n{stream}\nendstream")
+    body, offsets = "%PDF-1.4\n", []
+    for number, content in enumerate(objects, 1):
+        offsets.append(f"{len(body):010} 00000 n \n")
+        body += f"{number} 0 obj\n{content}\nendobj\n"
+    size = len(objects) + 1
+    body += (
+        f"xref\n0 {size}\n0000000000 65535 f \n{''.join(offsets)}"
+        f"trailer\n<</Size {size}/Root 1 0 R{trailer}>>\nstartxref\n{len(body)}\n%%EOF"
+    )
+    path.write_bytes(body.encode("cp1252"))
+    return path
+
+
+def _drawn(text, turned):
+    place = f"0 1 -1 0 {text.y} {text.x}" if turned else f"1 0 0 1 {text.x} {800 - text.y}"
+    return f"BT /F {text.size} Tf {place} Tm <{text.text.encode('cp1252').hex()}> Tj ET"
