@@ -44,7 +44,15 @@ def new(
 ) -> None:
     """Start a claim file for a paper, from its PDF, its results or its data."""
     audit.draft_claims(
-        data, target, table=table, pdf=pdf, page=page, out=out, positive=positive, sheet=sheet, header=header,
+        data,
+        target,
+        table=table,
+        pdf=pdf,
+        page=page,
+        out=out,
+        positive=positive,
+        sheet=sheet,
+        header=header,
     )
     if pdf or table:
         task = "Compare it with the paper and settle each line marked CHECK"

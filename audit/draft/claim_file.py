@@ -13,6 +13,9 @@ from audit.findings.answers import quoted
 
 PLACEHOLDER = "FILL-IN"
 
+_NO_DATA = f"""\
+# With no data, only the arithmetic is checked. It proves more from the paper's own counts:
+# data: {{private: Not at hand., described: {{rows: {PLACEHOLDER}, positives: {PLACEHOLDER}}}}}"""
 _PROTOCOL = """\
 protocol:   # what the paper says it did
   split: unstated   # judged as a 20% holdout; or holdout, kfold, leave_one_out, fixed
@@ -43,7 +46,7 @@ def claim_file(out: Path, data: DataSection | None, printed: Printed | None) -> 
         f"id: {quoted('-'.join(re.findall(r'[A-Za-z0-9]+', out.stem))[:80] or 'paper')}",
         "paper:   # also authors, year, doi",
         f"  title: {quoted(title or 'Untitled paper')}",
-        data.text if data else "# With no `data`, only the arithmetic of each row is checked.",
+        data.text if data else _NO_DATA,
         _PROTOCOL,
     ]
     steps = ["SimpleImputer"] if data and data.incomplete else []
@@ -64,7 +67,7 @@ def _hints(printed: Printed) -> Iterator[str]:
         if keys.startswith("split"):
             yield f"  # {MARK}: if the tables' scores come from that, replace `split` with:"
         else:
-            yield f"  # {MARK}: if it ran on training rows only, add it to `prepare`. If on all rows:"
+            yield f"  # {MARK}: if it ran on training rows, add it to `prepare`. If on all rows:"
         yield from (f"  # {key}" for key in keys.split(", "))
     if printed.hints:
         yield ""

@@ -9,8 +9,7 @@ from audit.stats.metrics import METRICS
 
 _PRINTED_AS = {
     "accuracy": "accu, accur, accuracies, classification accuracy, correctly classified instances",
-    "error_rate": "incorrectly classified instances, miss classification rate, "
-    "misclassification",
+    "error_rate": "incorrectly classified instances, miss classification rate, misclassification",
     "balanced_accuracy": "bal acc, balanced acc, bal accuracy",
     "sensitivity": "sen, sensi, rec, detection rate, hit rate",
     "specificity": "spe, speci, tn rate",
@@ -36,7 +35,8 @@ _INITIALS = (
 _WORD = re.compile(r"\b[Ll][Rr][+−-](?!\w)|[^\W_]+(?:\.\d+)?")
 _LONGEST_NAME = 6
 _SAYS_NOTHING = re.compile(
-    r"(?i)(?:±|\+/-) ?(?:sd|std|se)\w*\.?|\((?:sd|std|avg)\s*\)|\bavg ?± ?std\b|(?:95 ?% ?)?\bCI\b|\bin ?%|\^\w+|[%↑↓*†‡]"
+    r"(?i)(?:±|\+/-) ?(?:sd|std|se)\w*\.?|\((?:sd|std|avg)\s*\)|\bavg ?± ?std\b"
+    r"|(?:95 ?% ?)?\bCI\b|\bin ?%|\^\w+|[%↑↓*†‡]"
     r"|\b(?:scores?|rates?|values?|mean|overall|percent(?:age)?|measures?|results?|of|the"
     r"|performance|evaluation|metrics?)\b"
 )

@@ -10,7 +10,7 @@ _MOST_SENTENCES = 2
 _LONGEST = 320
 _NUMBERS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "eight": 8, "ten": 10}
 _FOLDS = re.compile(
-    rf"(?i)\b(\d{{1,2}}|{'|'.join(_NUMBERS)})[ -]{{0,2}}folds?\b(?! (?:increase|higher|lower|risk))"
+    rf"(?i)(?<![kK][-−])\b([2-9]|[1-9]\d|{'|'.join(_NUMBERS)})[ -]{{0,2}}folds?\b(?! (?:increase|higher|lower|risk))"
     r"|\bk[ -]?fold\b[^.]{0,60}?\bk ?= ?(\d{1,2})\b"
 )
 _SHARE = r"(?<![\d.])(\d\d(?:\.\d+)?) ?(?:%|percent)"
@@ -46,7 +46,14 @@ def hints_in(pages: Sequence[Page]) -> dict[str, list[Hint]]:
                 start = max(0, min(at - _LONGEST // 2, len(sentence) - _LONGEST))
                 found.setdefault(line, []).append(Hint(sentence[start:][:_LONGEST], page.number))
     ordered = sorted(found.items(), key=lambda item: -len(item[1]))
-    return {line: hints[:_MOST_SENTENCES] for line, hints in ordered}
+    return {line: sorted(hints, key=_vagueness)[:_MOST_SENTENCES] for line, hints in ordered}
+
+
+def _vagueness(hint: Hint) -> int:
+    """A sentence that says what came first tells the most, and a title the least."""
+    if re.search(r"(?i)\b(?:before|after|prior|only|split\w*|train\w*)\b", hint.sentence):
+        return 0
+    return 1 if hint.page > 1 else 2
 
 
 def _suggested(sentence: str) -> Iterator[tuple[str, int]]:

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
 
+from audit.draft.captions import Caption, captions
 from audit.draft.cells import is_blank, is_numeric
-from audit.draft.grid import CAPTION, Found, Grid, Piece, Row, extent, grid_of, joined
+from audit.draft.grid import Found, Grid, Piece, Row, extent, grid_of, joined
 from audit.draft.headings import mentions
 from audit.draft.pdf import Page, Phrase
 
@@ -20,16 +20,6 @@ _PART_GAP = 45
 _PROSE_WORDS = 8
 _OF_PROSE = re.compile(r"[a-z]{4}\.$|\b(?:is|are|was|were|has|have|that|which|an|we)\b")
 _FIGURE = re.compile(r"(?i)fig(?:ure|\.) ?\d")
-
-
-@dataclass(frozen=True)
-class Caption:
-    text: str
-    places: range
-    """Among the page's phrases."""
-    span: Piece
-    top: float
-    bottom: float
 
 
 @dataclass(frozen=True)
@@ -82,43 +72,6 @@ def tables_in(pages: Sequence[Page]) -> list[Found]:
         found.append(Found(table.grid, text, table.page))
         previous = table
     return found[::-1] if below else found
-
-
-def captions(phrases: Sequence[Phrase]) -> Iterator[Caption]:
-    for start, first in enumerate(phrases):
-        follows = start > 0 and first.level_with(phrases[start - 1])
-        line = _line_from(phrases, start) if first.text.startswith("T") and not follows else []
-        if not CAPTION.match(joined(phrase.text for phrase in line)):
-            continue
-        own = list(line)
-        while following := _line_from(phrases, start + len(own)):
-            if not _continues(own, line, following):
-                break
-            line = following
-            own += line
-        text = joined(phrase.text for phrase in own)
-        yield Caption(text, range(start, start + len(own)), extent(own), first.y, own[-1].y)
-
-
-def _line_from(phrases: Sequence[Phrase], start: int) -> list[Phrase]:
-    end = start
-    while end < len(phrases) and phrases[end].level_with(phrases[start]):
-        end += 1
-    return list(phrases[start:end])
-
-
-def _continues(caption: list[Phrase], last: list[Phrase], line: list[Phrase]) -> bool:
-    height, drop = line[0].height, line[0].y - last[0].y
-    if any(b.left - a.right > 1.2 * height for a, b in pairwise(line)):
-        return False
-    if CAPTION.fullmatch(joined(phrase.text for phrase in caption).rstrip(".: ")):
-        return 0 < drop < 2.5 * height
-    whole, span = extent(caption), extent(line)
-    centred = abs(whole.middle - span.middle) < height
-    if last[-1].text.endswith(".") and len(line[0].words) < 4:
-        return False
-    full = extent(last).right > whole.right - 2 * height and span.left < whole.left + 5 * height
-    return 0 < drop < 1.45 * height and (centred or full)
 
 
 class _Layout:
@@ -245,7 +198,11 @@ class _Layout:
         sections, section = [], ""
         for k, row in enumerate(block):
             before = list(self._phrases[start : row[0]])
-            while k and before and _ends_row(before[0], pieces[k - 1], firsts[k - 1], before, firsts[k]):
+            while (
+                k
+                and before
+                and _ends_row(before[0], pieces[k - 1], firsts[k - 1], before, firsts[k])
+            ):
                 pieces[k - 1].append(before.pop(0))
             titles = _section_titles(before, firsts[k])
             if not any(is_blank(phrase.text) for phrase in titles):

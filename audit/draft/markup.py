@@ -42,7 +42,9 @@ def plain_markdown(text: str) -> str:
 
 def latex_tables(text: str) -> Iterator[Marked]:
     text = _INNER_TABLE.sub(_unstacked, re.sub(r"(?<!\\)%.*", "", text))
-    for environment in re.split(r"\\begin\{(?:sideways)?table\*?\}", _STACKED.sub(_unstacked, text)):
+    for environment in re.split(
+        r"\\begin\{(?:sideways)?table\*?\}", _STACKED.sub(_unstacked, text)
+    ):
         caption = re.search(rf"\\caption{_OPTION}{_GROUP}", environment)
         bodies = _BEGIN.sub("\0", environment).split("\0")
         for body in bodies[1:] or bodies:

@@ -33,9 +33,8 @@ def pasted_grid(lines: Sequence[str]) -> tuple[str, Grid]:
     if _is_aligned(lines[first:]):
         return _aligned(lines, first)
     texts = list(map(tidy, lines))
-    if first and not trailing_cells(texts[first - 1])[1] and first < len(texts):
-        if not trailing_cells(texts[first])[0] and first > 1:
-            first -= 1  # One cell on each line: the name came just before.
+    if 1 < first < len(texts) and not trailing_cells(texts[first])[0]:
+        first -= 1  # One cell on each line: the name came just before.
     body = _body(texts[first:])
     width = max((len(line.cells) for line in body), default=0)
     title, header = _header(texts[:first], width)
@@ -78,7 +77,9 @@ def _aligned(lines: Sequence[str], first: int) -> tuple[str, Grid]:
     if start == first:  # The header's own spaces are single.
         width = max(len(_scores(line)) for line in lines[first:])
         title, header = _header(list(map(tidy, lines[:first])), width)
-        return title, grid_of(header, [_row(x, width) for x in _body(list(map(tidy, lines[first:])))])
+        return title, grid_of(
+            header, [_row(x, width) for x in _body(list(map(tidy, lines[first:])))]
+        )
     return joined(map(tidy, lines[:start])), grid_of(above[start:], rows)
 
 
@@ -101,7 +102,7 @@ def _body(texts: Sequence[str]) -> list[_Line]:
 
 
 def _with_numbered_names(lines: list[_Line]) -> list[_Line]:
-    """In 'Model 2 0.81 0.79', the 2 belongs to the name if the other rows are shorter without it."""
+    """In 'Model 2 0.81 0.79', the 2 is part of the name if other rows have two numbers."""
     decimals = [line for line in lines if "." in "".join(line.cells[:1])]
     width = max((len(line.cells) for line in decimals), default=0)
     for line in lines:

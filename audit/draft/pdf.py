@@ -13,7 +13,7 @@ import pypdfium2.raw as raw
 
 from audit.data.files import read_bytes
 from audit.draft.cells import is_numeric, is_spread, tidy, trailing_cells
-from audit.draft.grid import Piece, extent
+from audit.draft.grid import Piece, extent, joined
 from audit.errors import InputError
 from audit.text import count
 
@@ -88,7 +88,7 @@ def _title(pages: list[Page]) -> str:
     """The largest text of several words on the first page. A file's own title is seldom right."""
     phrases = pages[0].phrases if pages else []
     height = max((each.height for each in phrases if len(each.words) > 3), default=0)
-    title = " ".join(each.text for each in phrases if abs(each.height - height) < 0.02 * height)
+    title = joined(each.text for each in phrases if abs(each.height - height) < 0.02 * height)
     return title if len(title) < 300 else ""
 
 
@@ -105,7 +105,9 @@ def _words(layer: pdfium.PdfTextPage, text: str) -> Iterator[Phrase]:
             letter = _letter(layer, i)
             apart = letter.left - previous.right > _CELL_GAP * first.height
             if apart or abs(letter.y - first.y) > 0.7 * first.height:
-                yield Phrase(tidy(shown), first.left, previous.right, y=first.y, height=first.height)
+                yield Phrase(
+                    tidy(shown), first.left, previous.right, y=first.y, height=first.height
+                )
                 shown, first, raised = "", letter, False
             if not raised and text[i].isalnum() and _is_raised(letter, first):
                 shown, raised = f"{shown}^", True

@@ -167,7 +167,9 @@ class _Reader:
         for i, row in enumerate(self._grid.cells):
             for j in (j for j in self._numeric if not is_blank(row[j])):
                 named = self._metrics.at(i, j) if self._metrics else around
-                said = [axis.at(i, j) for axis in self._axes if axis in (self._metrics, self._header)]
+                said = [
+                    axis.at(i, j) for axis in self._axes if axis in (self._metrics, self._header)
+                ]
                 if not named.metrics or any(each.is_no_score for each in said):
                     across = self._metrics is None or self._metrics.across or named.metrics
                     self.unread.append(self._grid.headings[j] if across else named.rest)
@@ -195,9 +197,11 @@ class _Reader:
                 model, rest = bare, joined([rest, said[0]])
         if found := _CLASS.search(rest):
             label, rest = found[1], _CLASS.sub("", rest)
-        if (average := _AVERAGE.search(rest)) and METRICS[metric].binary_only:
-            if f"{metric}_{average[1].casefold()}" in METRICS:
-                metric, rest = f"{metric}_{average[1].casefold()}", _AVERAGE.sub("", rest)
+        average = _AVERAGE.search(rest)
+        if average and (averaged := f"{metric}_{average[1].casefold()}") in METRICS:
+            metric, rest = averaged, _AVERAGE.sub("", rest)
+        elif average and metric == "accuracy":  # It is the same however the others are averaged.
+            rest = _AVERAGE.sub("", rest)
         if not label and heading(rest).metrics == ("accuracy",) and not heading(rest).rest:
             metric, rest = "accuracy", ""  # The line of a classification report.
         column = metric
@@ -216,10 +220,12 @@ class _Reader:
             doubt = "its heading names several metrics"
         text = without_marks(self._grid.cells[i][j])
         part = " ".join(rest.replace("()", "").split()).strip(" ,-")
-        model = re.sub(r"\^\w+|[*∗†‡]+$", "", model).strip() or self._unnamed
+        model = re.sub(r"\^\w+|[*\u2217†‡]+$", "", model).strip() or self._unnamed
         if CITATION.search(joined(aside)):
             model, aside = f"{model} ({joined(aside)})", []
-        return Score(model, column, metric, joined(aside), part, text, named.percent or percent, doubt)
+        return Score(
+            model, column, metric, joined(aside), part, text, named.percent or percent, doubt
+        )
 
     def _on_training_rows(self, words: str) -> bool:
         """Not for '80% training', which is a split's size."""

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from audit.draft.captions import captions
 from audit.draft.grid import Found, table_name
 from audit.draft.headings import glossary
 from audit.draft.hints import Hint, hints_in
-from audit.draft.layout import captions, tables_in
+from audit.draft.layout import tables_in
 from audit.draft.models import is_model
 from audit.draft.parts import Part, parts_of
 from audit.draft.pdf import Page, read_pdf
@@ -76,7 +77,9 @@ def _spelled_out(table: Found, coined: dict[str, str]) -> Found:
     def spelled(text: str) -> str:
         return re.sub(r"\w+", lambda word: coined.get(word[0], word[0]), text)
 
-    return replace(table, grid=replace(table.grid, headings=list(map(spelled, table.grid.headings))))
+    return replace(
+        table, grid=replace(table.grid, headings=list(map(spelled, table.grid.headings)))
+    )
 
 
 def _results(tables: Iterable[Found], path: Path) -> Iterator[Results]:

@@ -76,10 +76,10 @@ def tables(found: Sequence[Results], ids: dict[str, str], with_data: bool) -> It
 
 def _part(table: Results, part: Part, ids: dict[str, str], in_question: bool) -> Iterator[str]:
     page = table.source.page
-    where = ", ".join(filter(None, [table.source.name or "Table", page and f"page {page}"]))
+    where = (table.source.name or "Table") + (f", page {page}" if page else "")
     yield f"  - where: {quoted(f'{where}: {part.name}' if part.name else where)}"
     if in_question:
-        yield f"    experiment: {UNCONFIRMED}   # {MARK}: delete this line if your data is this part's"
+        yield f"    experiment: {UNCONFIRMED}   # {MARK}: delete if this part is on your data"
     yield f"    metrics: {_flow(map(_heading, part.columns))}"
     yield "    rows:"
     for name, row in part.rows.items():

@@ -27,7 +27,9 @@ def typed_tables(path: Path) -> list[Found]:
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x89PNG", b"\xff\xd8\xff")):
         raise InputError(f"{path} is not text. Copy the table into a text file, or save it as CSV.")
     if len(content) > MAX_BYTES:
-        raise InputError(f"{path}: Larger than the limit of {MAX_BYTES:,} bytes. Keep the table only.")
+        raise InputError(
+            f"{path}: Larger than the limit of {MAX_BYTES:,} bytes. Keep the table only."
+        )
     text = decode(content, str(path))
     if re.search(r"(?i)<table\b", text):
         return list(map(_found, html_tables(text)))
@@ -100,13 +102,12 @@ def _found(table: Marked) -> Found:
     first = next((i for i, line in enumerate(lines) if i and _is_body(line)), len(lines))
     if lines and any(is_numeric(piece.text) and "." in piece.text for piece in lines[0][1:]):
         first = 0
-    short = {
-        tuple(_pieces(row)): sum(span for _, span in row) != width for row in table.rows
-    }
+    short = {tuple(_pieces(row)): sum(span for _, span in row) != width for row in table.rows}
     header, caption = lines[:first], table.caption
     if len(header) > 1 and len(header[0]) == 1 and header[0][0].left == 0:
         caption = joined([caption, header.pop(0)[0].text])
-    rows, section = [], ""
+    rows: list[Row] = []
+    section = ""
     if len(header) > 1 and len(header[-1]) == 1 and header[-1][0].left == 0:
         section = header.pop()[0].text
     shifted = [short[tuple(line)] for line in header]
@@ -142,7 +143,7 @@ def _moved(line: Sequence[Piece], by: float) -> list[Piece]:
 
 def _in_place(header: list[list[Piece]], short: list[bool], width: int) -> list[list[Piece]]:
     """A web page's merged cells are copied as single ones, which leaves their lines short."""
-    if not header or not short[-1] and not any(short):
+    if not header or (not short[-1] and not any(short)):
         return header
     *upper, lowest = header
     lowest = _moved(lowest, width - lowest[-1].right) if short[-1] else lowest

@@ -32,12 +32,14 @@ def test_no_part_of_a_table_is_run_on_the_data_until_a_person_says_so(draft, dat
 
 
 def test_with_no_data_the_arithmetic_checks_every_row(draft):
-    made = draft("Model,Precision,Recall,F1\nLR,0.80,0.60,0.69\nOurs,0.80,0.60,0.95\n")
+    made = draft("Model,Accuracy,Kappa\nLR,0.80,0.60\nOurs,0.80,0.95\n")
     statuses = [claim.arithmetic for claim in audit.check(made.path).claims]
     assert statuses[0] != "inconsistent" == statuses[1]
 
 
-@pytest.mark.parametrize("name", ["null", "0x1F", "1e3", "a: [b, #c", "*x &y !z", "模型", "a\u2028b"])
+@pytest.mark.parametrize(
+    "name", ["null", "0x1F", "1e3", "a: [b, #c", "*x &y !z", "模型", "a\u2028b"]
+)
 def test_a_papers_words_stay_text(draft, name):
     made = draft(f"Table 1. {name}\nModel\tAUC\tF1\n{name}\t0.8\t0.6\nKNN\t0.7\t0.5\n")
     assert list(made.cells.values()) == ["0.8", "0.6", "0.7", "0.5"]
@@ -57,3 +59,10 @@ def test_a_papers_words_stay_text(draft, name):
 def test_options_that_do_not_go_together_are_refused(tmp_path, options, message):
     with pytest.raises(InputError, match=message):
         audit.draft_claims(out=tmp_path / "claim.yaml", **options)
+
+
+def test_the_offered_data_section_tells_the_arithmetic_that_there_are_two_classes(draft):
+    made = draft("Model,Precision,Recall,F1\nOurs,0.80,0.60,0.95\n")
+    text = made.text.replace("# data:", "data:").replace("FILL-IN", "300", 1)
+    made.path.write_text(text.replace("FILL-IN", "100"), "utf-8")
+    assert audit.check(made.path).claims[0].arithmetic == "inconsistent"

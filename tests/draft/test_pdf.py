@@ -89,7 +89,7 @@ def test_the_split_and_the_sampler_are_offered_and_not_applied(draft, pdf):
 def test_a_page_with_no_scores_names_the_tables_that_it_has(draft, pdf):
     settings = [Text(50, 100, "Table 1. Training parameters"), *line(120, "Metric", "Accuracy")]
     settings += [*line(135, "Epochs", "30"), *line(150, "Batch", "32")]
-    with pytest.raises(InputError, match="Page 1: Table 1. Training parameters"):
+    with pytest.raises(InputError, match=r"Page 1: Table 1\. Training parameters"):
         draft(pdf=pdf(settings, TABLE), page=1)
 
 
@@ -102,7 +102,9 @@ def test_a_pdf_that_cannot_be_read_says_why(draft, pdf):
         draft(pdf=pdf(*[[]] * 501))
     keys = f"/O<{'ab' * 32}>/U<{'cd' * 32}>"
     with pytest.raises(InputError, match="locked with a password"):
-        draft(pdf=pdf(TABLE, trailer=f"/Encrypt<</Filter/Standard/V 1/R 2/P -4{keys}>>/ID[<01><01>]"))
+        draft(
+            pdf=pdf(TABLE, trailer=f"/Encrypt<</Filter/Standard/V 1/R 2/P -4{keys}>>/ID[<01><01>]")
+        )
     cut = pdf(TABLE)
     cut.write_bytes(cut.read_bytes()[:100])
     with pytest.raises(InputError, match="damaged"):
