@@ -10,7 +10,8 @@ _MOST_SENTENCES = 2
 _LONGEST = 320
 _NUMBERS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "eight": 8, "ten": 10}
 _FOLDS = re.compile(
-    rf"(?i)(?<![kK][-−])\b([2-9]|[1-9]\d|{'|'.join(_NUMBERS)})[ -]{{0,2}}folds?\b(?! (?:increase|higher|lower|risk))"
+    rf"(?i)(?<![kK][-−])\b([2-9]|[1-9]\d|{'|'.join(_NUMBERS)})"
+    r"[ -]{0,2}folds?\b(?! (?:increase|higher|lower|risk))"
     r"|\bk[ -]?fold\b[^.]{0,60}?\bk ?= ?(\d{1,2})\b"
 )
 _SHARE = r"(?<![\d.])(\d\d(?:\.\d+)?) ?(?:%|percent)"
