@@ -6,6 +6,7 @@ from audit.errors import InputError
 from audit.gate.baseline import check_comparable
 from audit.gate.changes import Change
 from audit.gate.rules import Remark, Rules, judge_alone, outcome
+from audit.model.answering import advice
 from audit.model.gate import GateEntry, GateFinding, GateResult
 from audit.model.result import ClaimResult, Finding, PaperResult, Result
 
@@ -113,7 +114,14 @@ def _findings(
         else:
             watched = compared and finding.code == _FAILS_IF_NEW
             fails = new and unsettled and watched and finding.code not in rules.allow
-        yield GateFinding(**finding.model_dump(), paper=paper.id, new=new and compared, fails=fails)
+        advised = advice(finding, paper) if fails or finding.state == "confirmed" else None
+        yield GateFinding(
+            **finding.model_dump(),
+            paper=paper.id,
+            new=new and compared,
+            fails=fails,
+            advice=(advised.lead, *advised.choices) if advised else (),
+        )
 
 
 def _same(old: Finding, new: Finding) -> bool:

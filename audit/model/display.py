@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from tabulate import tabulate
 
+from audit.model.answering import advice
 from audit.model.verdicts import badges
 from audit.text import Style, metric_label
 
@@ -44,5 +45,6 @@ def _said(paper: "PaperResult") -> Iterator[str]:
     for finding in paper.findings:
         if finding.state != "harmless":
             yield finding.message
-        if finding.answers and finding.state in ("open", "confirmed"):
-            yield f"To answer, give {' or '.join(finding.answers)}."
+        if advised := advice(finding, paper):
+            yield advised.lead
+            yield from advised.choices

@@ -37,6 +37,8 @@ class GateFinding(Finding):
     new: bool = False
     """In this run, but not in the baseline. False without a baseline."""
     fails: bool = False
+    advice: tuple[str, ...] = ()
+    """How to answer a doubt that is confirmed or fails: a sentence, and then each choice."""
 
 
 class GateResult(Record):

@@ -365,6 +365,11 @@ class PaperResult(Record):
         return display.as_html(self)
 
     @property
+    def from_a_file(self) -> bool:
+        """Whether a claim file made it, and not `check_model`."""
+        return bool(self.sha256)
+
+    @property
     def in_question(self) -> bool:
         """Whether a claim is not reproduced, is inconsistent or may rest on a leak."""
         return any(

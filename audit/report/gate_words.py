@@ -33,8 +33,9 @@ def failure_message(gate: GateResult) -> str:
             name, *said = entry_lines(entry)
             lines += [name, *(f"  {text}" for text in said)]
     for found in gate.findings:
-        if found.fails:
-            lines += [f"{found.paper}: {finding(found)}", f"  {found.message}"]
+        if found.fails or found.advice:
+            lines.append(f"{found.paper}: {finding(found)}")
+            lines += [f"  {text}" for text in (found.message, *found.advice)]
     return "\n".join(lines)
 
 

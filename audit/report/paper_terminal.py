@@ -9,9 +9,9 @@ from rich.text import Text
 from audit.judge.plain.account import Account
 from audit.judge.plain.lay import instructions
 from audit.judge.plain.story import Story
+from audit.model.answering import advice
 from audit.model.result import ClaimResult, PaperResult, Result, Score
 from audit.model.verdicts import badges
-from audit.report import wording
 from audit.report.terminal import hanging, indented, page, provisional, text
 from audit.text import Style, metric_label
 
@@ -63,8 +63,9 @@ def _left_out(account: Account) -> Iterator[Text]:
 def _problems(account: Account) -> Iterator[RenderableType]:
     for problem in account.problems:
         said = Text.assemble(text(problem.heading, "bold"), " ", text(problem.text))
-        lines = [indented(text(answer, "cyan")) for answer in problem.answers]
-        answer: list[RenderableType] = [text(wording.TO_ANSWER), *lines] if lines else []
+        answer: list[RenderableType] = []
+        if problem.finding and (how := advice(problem.finding, account.paper)):
+            answer = [text(how.lead), *(indented(text(each, "cyan")) for each in how.choices)]
         yield hanging(Text("-"), 2, Group(said, *answer))
 
 

@@ -33,10 +33,14 @@ def arithmetic_view(result: ArithmeticResult) -> RenderableType:
 
 
 def findings_view(findings: Sequence[Finding]) -> RenderableType:
-    listed = [
-        _labelled(wording.dotted(f.code, f.data, f.claim), [text(f.message)]) for f in findings
-    ]
-    return page(*listed) if listed else Text("No findings.")
+    return page(*map(_finding, findings)) if findings else Text("No findings.")
+
+
+def _finding(finding: Finding) -> RenderableType:
+    """A doubt ends in its question."""
+    question = finding.question if finding.state else None
+    said = [text(each) for each in (finding.message, question) if each]
+    return _labelled(wording.dotted(finding.code, finding.data, finding.claim), said)
 
 
 def gate_view(gate: GateResult) -> RenderableType:
@@ -54,7 +58,8 @@ def gate_view(gate: GateResult) -> RenderableType:
     for finding in sorted(gate.findings, key=lambda finding: finding.fails):
         label = Text("FAIL", _GATE_COLOURS["fail"]) if finding.fails else Text("NOTE", "yellow")
         name = text(f"{finding.paper}: {gate_words.finding(finding)}", "bold")
-        parts.append(hanging(label, 8, Group(name, text(finding.message))))
+        told = map(text, (finding.message, *finding.advice))
+        parts.append(hanging(label, 8, Group(name, *told)))
     closing = text(f"{gate_words.headline(gate)}.", "bold green" if gate.passed else "bold red")
     return page(*parts, Text(), *provisional(gate.quick), closing)
 

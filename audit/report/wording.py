@@ -11,7 +11,6 @@ from audit.text import Style, metric_label, sentence
 
 PENDING = Badge("…", "Pending", "open")
 
-TO_ANSWER = "To answer, add one of these under 'data' in the claim file:"
 PROVISIONAL = "This was a quick run, and a full one may change its verdicts."
 
 

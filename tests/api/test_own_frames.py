@@ -117,3 +117,25 @@ def test_catboost_may_list_its_categories():
 def test_a_protocol_that_cannot_be_followed_is_refused(protocol, message):
     with pytest.raises(audit.InputError, match=message):
         checked(LogisticRegression(), X, protocol=protocol)
+
+
+def test_a_failed_assertion_offers_arguments_that_work_as_written():
+    frame, y = visits()
+    frame["patient id"] = [f"p{who}_{row}" for row, who in enumerate(WHO)]
+    numbers = make_column_transformer(("drop", ["patient id"]), remainder="passthrough")
+    model = make_pipeline(numbers, KNeighborsClassifier(1))
+    doubted = checked(model, frame, y, "over 0.9")
+    with pytest.raises(AssertionError) as failure:
+        audit.assert_holds(doubted)
+    *_, grouped, cleared = str(failure.value).splitlines()
+    assert grouped.strip() == "groups={'stem_of': 'patient id'}" and grouped.strip() in str(doubted)
+    assert estimate(model, frame, y, **eval(f"dict({grouped})")) < 0.7
+    answer = eval(f"dict({cleared.replace('<why>', 'They are twins.')})")
+    assert checked(model, frame, y, "over 0.9", **answer).findings[0].state == "cleared"
+
+
+def test_a_leaking_column_is_answered_without_a_claim_file(tmp_path):
+    doubted = checked(GaussianNB(), X.assign(refund=Y + 0.1 * X.c), bound="over 0.95")
+    audit.write_report(doubted, tmp_path)
+    for told in str(doubted), (tmp_path / "report-model.md").read_text():
+        assert "leave 'refund' out of X" in told and "exclude" not in told

@@ -32,3 +32,10 @@ def test_scores_of_three_classes_are_not_held_to_the_rules_of_two(cli):
     words = ("scores", "accuracy=0.50", "balanced_accuracy=0.33", "--rows", 30)
     assert cli(*words, "--classes", 3)[0] == 0
     assert cli(*words, "--classes", 1)[0] == 2
+
+
+def test_data_asks_the_question_of_a_doubt(cli, tmp_path):
+    rows = {"y": [0, 1] * 50, "a": [i * 37 % 11 for i in range(100)]}
+    rows["refund"] = [5 + i % 7 if i % 2 else None for i in range(100)]
+    pd.DataFrame(rows).to_csv(tmp_path / "t.csv", index=False)
+    assert "Is 'refund' known before the outcome" in cli("data", "t.csv", "--target", "y")[1]

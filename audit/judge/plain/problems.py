@@ -19,8 +19,7 @@ _PLACES_NAMED = 3
 class Problem:
     title: str
     text: str
-    answers: tuple[str, ...] = ()
-    """Of a doubt: the lines that would answer it in the claim file."""
+    finding: Finding | None = None
     under: str = STATED
     """A fault in a file that the authors may never have used must say so."""
     of_other_claims: bool = False
@@ -112,7 +111,7 @@ def _of_findings(alike: Sequence[Finding], stories: Sequence[Story], lay: Lay) -
         yield Problem(
             title_of(finding),
             " ".join(filter(None, parts)),
-            finding.answers,
+            finding,
             lay.under(reading_of(finding, claims)),
             confirmed=finding.state == "confirmed",
             of_other_claims=all(f.claim not in (None, headline) for f in alike),

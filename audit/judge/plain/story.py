@@ -97,7 +97,8 @@ class Story:
         stated = (
             r.left_out for r in self.claim.readings if r.reading == AS_STATED and self.figures
         )
-        more = (f"as stated, {text}" for text in next(stated, ()) if text not in told)
+        others = (text.removeprefix("As stated, ") for text in next(stated, ()) if text not in told)
+        more = (f"as stated, {text}" for text in others)
         return " ".join(sentence(text.rstrip(".")) for text in (*told, *more))
 
     @property

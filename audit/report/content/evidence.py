@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from audit.judge.plain.account import Account
 from audit.judge.plain.problems import by_gravity, title_of
+from audit.model.answering import advice
 from audit.model.paper import AS_STATED
 from audit.model.result import DataSource, PaperResult
 from audit.report import wording
@@ -69,6 +70,6 @@ def _findings(paper: PaperResult) -> Iterator[Line]:
         for finding in alike:
             about = wording.dotted(finding.data, finding.claim, _STATES.get(str(finding.state)))
             line: tuple[Span, ...] = (strong(f"{title_of(finding)}."), finding.message)
-            if finding.answers and finding.state in ("open", "confirmed"):
-                line += (wording.TO_ANSWER, *(Styled("code", each) for each in finding.answers))
+            if advised := advice(finding, paper):
+                line += (advised.lead, *(Styled("code", each) for each in advised.choices))
             yield *line, aside(about)
