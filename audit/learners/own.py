@@ -2,8 +2,6 @@
 
 import inspect
 import math
-from collections.abc import Iterator
-from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any
@@ -13,7 +11,7 @@ import numpy as np
 from imblearn.pipeline import Pipeline as SamplingPipeline
 from numpy.typing import NDArray
 from sklearn.base import clone
-from sklearn.model_selection import ParameterGrid, PredefinedSplit
+from sklearn.model_selection import ParameterGrid
 from sklearn.pipeline import Pipeline
 
 from audit.errors import InputError
@@ -21,6 +19,7 @@ from audit.learners import parts
 from audit.learners.base import Input, Learner, Learners, Role
 from audit.learners.chain import Chain
 from audit.learners.parts import is_estimator, parts_of, values_in
+from audit.learners.unfitted import unfitted
 from audit.splits import derive_seed
 from audit.splits.inner import InnerFolds
 from audit.stats.arrays import Ints
@@ -73,7 +72,7 @@ class Own(Learner):
         return _prepared(clone(self.estimator), seed)
 
     def labels(self, target: Target, y: Ints) -> NDArray[Any]:
-        if "xgboost" in map(_library, parts_of(self.estimator)):
+        if "xgboost" in map(parts.library_of, parts_of(self.estimator)):
             return parts.consecutive_labels(target.labels, y)
         return target.labels
 
@@ -95,38 +94,11 @@ def learners_of(estimator: Any, series: str | None) -> Learners:
             f"The model is {estimator!r:.60}, which is no scikit-learn-compatible estimator. "
             "Pass an instance that has fit, predict and get_params."
         )
-    try:
-        estimator = clone(_clonable(estimator))
-    except (TypeError, RuntimeError, AttributeError) as error:
-        raise InputError(
-            f"The model can't be cloned, so it can't be fitted afresh in each fold. Its __init__ "
-            f"must store each argument unchanged, under its own name. {error}"
-        ) from None
-    _refuse_what_has_seen_data(estimator)
+    estimator = unfitted(estimator)
     steps = _steps(estimator)
     if not _classifies(steps[-1]):
         raise InputError(f"{type(steps[-1]).__name__} is no classifier. End the model with one.")
     return tuple(Own(step, series) for step in steps)
-
-
-def _clonable(value: Any) -> Any:
-    """CatBoost copies a list such as `cat_features`, which `clone` forbids. A tuple is let be."""
-    if not any(_library(part) == "catboost" for part in parts_of(value)):
-        return value
-    if isinstance(value, list | tuple):
-        return type(value)(map(_clonable, value))
-    if isinstance(value, dict):
-        return {key: _clonable(item) for key, item in value.items()}
-    settings = value.get_params(deep=False)
-    if _library(value) == "catboost":
-        return type(value)(**{k: tuple(v) if type(v) is list else v for k, v in settings.items()})
-    holder = copy(value)
-    vars(holder).update(_clonable(settings))
-    return holder
-
-
-def _library(part: Any) -> str:
-    return type(part).__module__.split(".")[0]
 
 
 def _steps(estimator: Any) -> list[Any]:
@@ -141,38 +113,6 @@ def _classifies(estimator: Any) -> bool:
     tags = estimator.__sklearn_tags__() if hasattr(estimator, "__sklearn_tags__") else None
     kind = tags.estimator_type if tags else None
     return bool(kind == "classifier") or (kind is None and hasattr(estimator, "predict"))
-
-
-def _refuse_what_has_seen_data(estimator: Any) -> None:
-    """Cloning has reset every ordinary part, so one that is still fitted would stay so."""
-    for value in values_in(estimator):
-        for part in filter(is_estimator, (value, *_held_by(value))):
-            settings = part.get_params(deep=False)
-            cv = settings.get("cv")
-            frozen = type(part).__name__ == "FrozenEstimator" or settings.get("prefit") is True
-            if frozen or _is_fitted(part) or (isinstance(cv, str) and cv == "prefit"):
-                raise InputError(
-                    f"{type(part).__name__} is already fitted, and may have seen the test rows. "
-                    "Pass it unfitted, as a step, so that each fold fits its own."
-                )
-            if isinstance(cv, list | tuple | PredefinedSplit):
-                raise InputError(
-                    f"The cv of {type(part).__name__} lists rows of the whole table, and each fold "
-                    "has only some of them. Give a number of folds, or a splitter."
-                )
-
-
-def _held_by(function: Any) -> Iterator[Any]:
-    """The objects that a function brings along, as `lambda X: scaler.transform(X)` does."""
-    if inspect.ismethod(function):
-        yield function.__self__
-    elif inspect.isfunction(function):
-        held = inspect.getclosurevars(function)
-        yield from (*held.nonlocals.values(), *held.globals.values())
-
-
-def _is_fitted(part: Any) -> bool:
-    return "n_features_in_" in vars(part) or "classes_" in vars(part)
 
 
 def _prepared(estimator: Any, seed: int) -> Any:

@@ -36,6 +36,10 @@ def parts_of(estimator: Any) -> Iterator[Any]:
     return filter(is_estimator, values_in(estimator))
 
 
+def library_of(part: Any) -> str:
+    return type(part).__module__.split(".")[0]
+
+
 def is_sampler(estimator: Any) -> bool:
     return hasattr(estimator, "fit_resample")
 

@@ -1,15 +1,19 @@
 """Frames as teams really hand them over."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pytest
 from papers import SERIAL
 from sklearn.compose import make_column_transformer
+from sklearn.ensemble import HistGradientBoostingClassifier as Boosting
 from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
+from xgboost import XGBClassifier
 
 import audit
 from audit.learners.own import learners_of
@@ -52,8 +56,6 @@ def test_a_function_that_cannot_take_the_ids_goes_without_them():
 
 
 def test_settings_that_list_positions_are_seen():
-    from sklearn.ensemble import HistGradientBoostingClassifier as Boosting
-
     assert may_pick_by_position(Boosting(categorical_features=[1]))
     assert may_pick_by_position(make_pipeline(Boosting(interaction_cst=[{0, 1}])))
     assert not may_pick_by_position(Boosting(categorical_features=["plan"]))
@@ -139,3 +141,19 @@ def test_a_leaking_column_is_answered_without_a_claim_file(tmp_path):
     audit.write_report(doubted, tmp_path)
     for told in str(doubted), (tmp_path / "report-model.md").read_text():
         assert "leave 'refund' out of X" in told and "exclude" not in told
+
+
+def test_a_function_may_not_bring_a_fitted_pipeline_or_booster_along():
+    for fitted in make_pipeline(GaussianNB()).fit(X, Y), XGBClassifier(n_estimators=1).fit(X, Y):
+        for function in (
+            lambda X, fitted=fitted: fitted.predict_proba(X),
+            partial(type(fitted).predict_proba, fitted),
+        ):
+            with pytest.raises(audit.InputError, match="already fitted"):
+                checked(make_pipeline(FunctionTransformer(function), GaussianNB()), X)
+
+
+def test_a_column_may_be_named_like_a_fitted_global():
+    names = {"model": GaussianNB().fit(X, Y)}
+    function = eval("lambda cars: cars.model.to_frame()", names)
+    assert learners_of(make_pipeline(FunctionTransformer(function), GaussianNB()), None)
