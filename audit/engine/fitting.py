@@ -181,5 +181,8 @@ def _learned(facts: Facts, step: Any, ran: set[str], columns: tuple[str, ...] | 
 
 def predictions(rows: Rows, split: Split, outcome: Outcome) -> Predictions:
     """A fit's answers beside the truth."""
-    patient = rows.dependence.patient[split.test]
-    return rows.target.predictions(rows.y[split.test], dict(outcome.arrays), patient)
+    key, made = (rows.digest, split.digest), outcome.beside_the_truth
+    if key not in made:
+        patient = rows.dependence.patient[split.test]
+        made[key] = rows.target.predictions(rows.y[split.test], dict(outcome.arrays), patient)
+    return made[key]

@@ -7,6 +7,8 @@ from typing import Any, ClassVar
 from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict
 
+from audit.stats.predictions import Predictions
+
 
 class Facts(BaseModel):
     model_config: ClassVar[ConfigDict] = ConfigDict(
@@ -32,6 +34,8 @@ class Facts(BaseModel):
 class Outcome:
     facts: Facts
     arrays: Mapping[str, NDArray[Any]] = field(default_factory=dict)
+    beside_the_truth: dict[object, Predictions] = field(default_factory=dict, init=False)
+    """Kept once it is made, along with the scores that were computed from it."""
 
 
 @dataclass(frozen=True)

@@ -51,9 +51,13 @@ class Metric:
 
     def of(self, p: Predictions) -> float:
         """NaN where the metric is undefined; `undefined_when` gives the reason."""
-        if self.needs == "labels":
-            return float(self.formula(f.Cells.of_answers(p)))
-        return float(self.of_draws(p, np.ones((1, len(p.truth))))[0])
+        if self.formula not in p.scored:
+            if self.needs == "labels":
+                value = self.formula(f.Cells.of_answers(p))
+            else:
+                value = self.of_draws(p, np.ones((1, len(p.truth))))[0]
+            p.scored[self.formula] = float(value)
+        return p.scored[self.formula]
 
     def after(self, change: Callable[[Predictions], Predictions]) -> "Metric":
         """The same metric on changed answers; for metrics that need more than labels."""

@@ -1,7 +1,7 @@
 """A model's answers for a set of rows, beside the truth."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from scipy.stats import rankdata
@@ -19,6 +19,8 @@ class Predictions:
     """Rows × classes; a higher score speaks for that class."""
     probability: Floats | None
     patient: Ints
+    scored: dict[object, float] = field(default_factory=dict, init=False, repr=False)
+    """By the metric's formula. Claims, flaws and further runs ask for a fold's scores again."""
 
     @classmethod
     def of_labels(cls, truth: Ints, label: Ints, n_classes: int) -> "Predictions":
