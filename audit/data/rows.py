@@ -35,7 +35,7 @@ def choose_rows(
     """A row needs a target, a group and the `required` features. `of` says whose rows they are."""
     usable = kept & target.present
     causes = {
-        "they are not among those that 'keep' asks for": int(np.sum(~kept)),
+        "they are outside the study's criteria": int(np.sum(~kept)),
         "they lack the target": int(np.sum(kept & ~usable)),
     }
     if groups is not None:
@@ -50,7 +50,7 @@ def choose_rows(
         causes[f"they lack {names_of(lacking, 'or')}"] = int(np.sum(usable & ~complete))
         usable = complete
     chosen = _sample(np.flatnonzero(usable), target, sample)
-    causes[f"'sample' asks for {len(chosen):,}"] = int(usable.sum()) - len(chosen)
+    causes[f"a sample of {len(chosen):,} is drawn"] = int(usable.sum()) - len(chosen)
     left_out = (
         left_out_sentence(n, f"{dataset.rows:,} rows{of}", cause)
         for cause, n in causes.items()

@@ -12,14 +12,12 @@ from audit.judge.judgement import harshness
 from audit.judge.trials import Trial, Tried, best_chance
 from audit.model.paper import AS_STATED
 from audit.model.result import Guarded, ReadingResult, Score
-from audit.model.verdicts import VERDICTS, Verdict, rank
+from audit.model.verdicts import FALLS_SHORT, PASSES, VERDICTS, Verdict, rank
 from audit.stats.metrics import METRICS
 from audit.text import Style, count
 
 Doubts = Callable[[Source, Design], Sequence[Doubt]]
 
-_PASSES = ("reproduced", "lucky")
-_FALLS_SHORT = ("unlikely", "not_reproduced")
 _ON_A_STAND_IN = "The method ran on stand-in data, which neither confirms nor refutes the claim."
 
 
@@ -161,13 +159,13 @@ def across_readings(
     untested = any(each.result.verdict == "untestable" for each in eligible)
     if best.verdict == "not_reproduced" and untested:
         return Across("depends_on_reading", f"{reason} Another reading can't be tested.", shown)
-    if best.verdict in _FALLS_SHORT:
+    if best.verdict in FALLS_SHORT:
         among = "readings" if len(eligible) == len(judged) else "readings that can give its numbers"
         kindest = f" It is the kindest of {len(eligible)} {among}." if len(eligible) > 1 else ""
         return Across(best.verdict, reason + kindest + _set_aside(judged, eligible), shown)
     if not short:
         return Across(best.verdict, reason, shown)
-    verdict = "depends_on_reading" if best.verdict in _PASSES else best.verdict
+    verdict = "depends_on_reading" if best.verdict in PASSES else best.verdict
     if short[0].reading == AS_STATED:
         return Across(verdict, f"{reason} As stated, it falls short. {short[0].reason}", shown)
     others = count(len(short), "other reading")
@@ -178,11 +176,11 @@ def across_readings(
 
 def _falls_short(result: ReadingResult) -> bool:
     """Under one reading, only a variant makes a claim depend on how it is read."""
-    return result.verdict in (*_FALLS_SHORT, "depends_on_reading")
+    return result.verdict in (*FALLS_SHORT, "depends_on_reading")
 
 
 def _set_aside(judged: Sequence[Judged], eligible: Sequence[Judged]) -> str:
-    kinder = [j for j in judged if j not in eligible and j.result.verdict not in _FALLS_SHORT]
+    kinder = [j for j in judged if j not in eligible and j.result.verdict not in FALLS_SHORT]
     if not kinder:
         return ""
     return f" It does better under {count(len(kinder), 'reading')} that can't give its numbers."

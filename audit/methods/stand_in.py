@@ -62,7 +62,7 @@ class Sample(NamedTuple):
 class StandIn(BaseEstimator):
     """An estimator with the parameters and the algorithm of `original`, on compiled kernels.
 
-    Its random numbers differ from scikit-learn's, so the two agree in distribution and not draw
+    Its random numbers may differ from scikit-learn's, so the two agree in distribution and not draw
     for draw. It runs on one thread and prints nothing, whatever `n_jobs` and `verbose` say.
 
     It fits `original` itself when its one further parameter, `reference`, is set; when a setting

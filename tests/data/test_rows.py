@@ -36,7 +36,7 @@ def test_each_row_that_is_left_out_is_counted_once_with_its_cause(load):
         "1 of 40 rows was left out, because it lacks the target.",
         "1 of 40 rows was left out, because 'ward' does not say whose it is.",
         "3 of 40 rows were left out, because they lack 'b' or 'a'.",
-        "5 of 40 rows were left out, because 'sample' asks for 30.",
+        "5 of 40 rows were left out, because a sample of 30 is drawn.",
     )
     assert table.row.min() >= 5
 
