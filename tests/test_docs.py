@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -23,12 +24,46 @@ def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
 
 
+def words(text):
+    return " ".join(text.split())
+
+
+def test_the_readme_shows_what_its_claim_file_gives(cli, tmp_path):
+    (tmp_path / "claim.yaml").write_text(blocks("README.md", "yaml")[0])
+    code, out, _ = cli("check", "claim.yaml", "--jobs", 1)
+    assert (code, words(out)) == (1, words(blocks("README.md", "text")[0]))
+
+
+def test_the_tutorial_leads_from_a_table_to_its_letter(cli, tmp_path):
+    table, page, letter = blocks("docs/tutorial.md", "text")
+    shutil.copy(ROOT / "datasets/kaggle-heart-1025.csv", tmp_path / "heart.csv")
+    (tmp_path / "results.txt").write_text(table)
+    look, draft, validate, *checks = (
+        shlex.split(command)[1:] for command in blocks("docs/tutorial.md", "sh")
+    )
+    assert "only 302 are distinct" in words(cli(*look)[1])
+    assert cli(*draft)[0] == 0
+    filled_in = blocks("docs/tutorial.md", "yaml")[0]
+    assert filled_in.split("rows:\n")[1].split("    best")[0] in Path("claim.yaml").read_text()
+    Path("claim.yaml").write_text(filled_in)
+    assert cli(*validate)[0] == 0
+    shown = [words(cli(*command, "--jobs", 1)[1]) for command in checks]
+    assert shown == [words(page), words(letter)]
+
+
+def test_the_example_of_a_model_of_ones_own_holds():
+    names = {}
+    exec(blocks("docs/python.md", "python")[0], names)
+    assert [claim.verdict for claim in names["result"].claims] == ["reproduced"]
+    exec(blocks("README.md", "python")[0], names)
+
+
 def test_the_example_claim_file_runs(tmp_path):
     example = blocks("docs/claim-files.md", "yaml")[0]
     (tmp_path / "a.yaml").write_text(example + "rerun: {repeats: 3}")
     headline, ranking = audit.check(tmp_path / "a.yaml", SERIAL).claims
     assert (headline.verdict, headline.arithmetic) == ("depends_on_reading", "consistent")
-    assert ranking.verdict in ("reproduced", "inconclusive")
+    assert ranking.verdict == "inconclusive"
 
 
 def test_the_example_methods_run(tmp_path):
