@@ -3,6 +3,7 @@
 import functools
 import inspect
 import os
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -14,6 +15,9 @@ import audit
 from audit.cli import flags
 from audit.cli.output import FAILED, UNFINISHED, Json, note, progress_bar, show, show_json
 from audit.errors import InputError
+
+_WITH_MORE_RUNS = 2.5
+"""Confirming runs, variants and flawed runs multiply the time by about this."""
 
 
 @dataclass(frozen=True)
@@ -53,7 +57,7 @@ class Rerun:
         self, sources: Sequence[str], out: Path | None, claims: Sequence[str] = ()
     ) -> "audit.Result":
         if self.dry_run:
-            self._show_costs(audit.dry_run(*sources, options=self.options, claims=claims))
+            self._show_costs(sources, claims)
             raise typer.Exit
         with progress_bar() as progress:
             result = audit.run(
@@ -67,14 +71,25 @@ class Rerun:
         _note_report(out, result.complete)
         return result
 
-    def _show_costs(self, costs: dict[str, Any]) -> None:
+    def _show_costs(self, sources: Sequence[str], claims: Sequence[str]) -> None:
+        dry_run = audit.dry_run  # Imports the libraries, as a real run must.
+        starting = time.process_time()
+        costs = dry_run(*sources, options=self.options, claims=claims)
         if self.as_json:
             show_json({paper: asdict(cost) for paper, cost in costs.items()})
             return
         for paper, cost in costs.items():
-            time = f"{cost.seconds / 60:.0f} min" if cost.seconds > 90 else f"{cost.seconds:.0f} s"
-            show(f"{paper}: up to {cost.fits:,} fits ({cost.cached:,} cached), roughly {time}")
-        show("Claims that fall short add confirming and flawed runs, which can double that.")
+            fits = f"{cost.fits:,} fits ({cost.cached:,} cached)"
+            show(f"{paper}: up to {fits}, roughly {_duration(cost.seconds)}")
+        total = starting + sum(cost.seconds for cost in costs.values())
+        show(
+            f"In all roughly {_duration(total)}. If claims fall short they get more runs, "
+            f"and it takes roughly {_duration(_WITH_MORE_RUNS * total)}."
+        )
+
+
+def _duration(seconds: float) -> str:
+    return f"{seconds / 60:.0f} min" if seconds > 90 else f"{seconds:.0f} s"
 
 
 def _with_rerun_flags(command: Callable[..., None]) -> Callable[..., None]:
