@@ -15,6 +15,7 @@ from audit.arithmetic.solver.decide import Fits, Scores, Undecided, decide, dete
 from audit.arithmetic.solver.layouts import Margins, Mean, Single, Unsized
 from audit.arithmetic.solver.matrix import DETERMINED, FROM_ROUNDED_RATES, Counts
 from audit.arithmetic.solver.work import OutOfWork, Work
+from audit.arithmetic.witnessed import witnessed
 from audit.model.claim import Matrix
 from audit.model.result import Arithmetic, ArithmeticResult
 from audit.text import sentence
@@ -42,6 +43,8 @@ def judge_scores(
     scores: Scores, scenarios: Sequence[Scenario], context: Context
 ) -> ArithmeticResult:
     attempts = [attempt(scores, scenario) for scenario in scenarios]
+    if not any(tried.fits for tried in attempts):
+        attempts = [tried if tried.impossible else witnessed(scores, tried) for tried in attempts]
     best = best_of(attempts)
     failed = [tried.reading for tried in attempts if tried.impossible]
     clashing = [reading for clash in context.clashes for reading in clash.readings]
