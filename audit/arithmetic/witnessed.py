@@ -58,7 +58,12 @@ def _candidates(scores: Scores, open_: Attempt) -> Iterator[Attempt]:
                 windows = windows_for(named, option.layout, truncation)
                 if not identities.broken(windows, binary):
                     yield replace(
-                        open_, averaging=averaging, scores=named, option=option, decision=Fits(), truncation=truncation,
+                        open_,
+                        averaging=averaging,
+                        scores=named,
+                        option=option,
+                        decision=Fits(),
+                        truncation=truncation,
                     )
 
 

@@ -76,6 +76,8 @@ def extent(pieces: Sequence[Piece]) -> Piece:
 
 def grid_of(header: Sequence[Sequence[Piece]], rows: Sequence[Row]) -> Grid:
     columns = _columns([piece for row in rows for piece in row.pieces])[:MAX_COLUMNS]
+    if not columns:
+        return Grid([], [], [])
     cells = []
     for row in rows:
         parts: list[list[str]] = [[] for _ in columns]

@@ -18,7 +18,9 @@ _HEADER_HEIGHT = 11
 _PART_GAP = 45
 """In points."""
 _PROSE_WORDS = 8
-_OF_PROSE = re.compile(r"[a-z]{4}\.$|\b(?:is|are|was|were|has|have|that|which|an|we)\b")
+_OF_PROSE = re.compile(
+    r"[a-z]{4}\.$|^[a-z].*\)\.$|\b(?:is|are|was|were|has|have|that|which|an|we)\b"
+)
 _FIGURE = re.compile(r"(?i)fig(?:ure|\.) ?\d")
 
 

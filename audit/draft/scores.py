@@ -1,9 +1,10 @@
 """Say of each number in a grid whose score it is, and of which metric."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
+from audit.draft.axes import AVERAGE, CLASS, OF_CLASSES, OF_MODELS, TEST, TRAINING, Axis, is_a_class
 from audit.draft.cells import is_blank, is_numeric, without_marks
 from audit.draft.grid import CAPTION, Found, joined
 from audit.draft.headings import Heading, heading, headings
@@ -11,16 +12,10 @@ from audit.draft.models import is_model
 from audit.stats.metrics import METRICS
 
 CITATION = re.compile(r"\[\d{1,3}(?:[,–-] ?\d{1,3})*\](?<!, \d\d\])|\bet\.? al\b")
-_OF_MODELS = re.compile(r"(?i)model|classifier|method|algorithm|technique|approach|learner|^ML$")
-_OF_CLASSES = re.compile(r"(?i)\b(?:class|classes|labels?|categor\w+|attack|diagnosis)\b")
 _OF_OTHER_NUMBERS = re.compile(r"(?i)^[^.]*\.?[^.]*\b(?:p-?values?|differences?|gains?|ranks?)\b")
 _OF_COUNTS = re.compile(r"(?i)\b(?:confusion|matrix|[TF][PN]|actual|predicted|support|time)\b|^$")
 _OF_RUNS = re.compile(r"(?i)\b(?:folds?|cross.validation|runs?|splits?|iterations?|trials?)\b")
 _SERIAL = re.compile(r"(?i)(?:s[lr]?\W{0,2})?(?:no?\W?|#|id)|")
-_TRAINING = re.compile(r"(?i)\b(?:on )?train(?:ing)?(?: ?(?:set|data(?:set)?|phase))?\b")
-_TEST = re.compile(r"(?i)\b(?:on )?test(?:ing)?(?: ?(?:set|data(?:set)?|phase))?\b")
-_AVERAGE = re.compile(r"(?i)\b(macro|micro|weighted)\b(?:[ -]?(?:avg|averaged?)\b\.?)?")
-_CLASS = re.compile(r"(?i)\bclass ?-?(\d+)\b")
 
 
 @dataclass(frozen=True)
@@ -46,26 +41,6 @@ class Reading:
     """The headings over numbers that are no score that the audit knows."""
 
 
-@dataclass(frozen=True)
-class _Axis:
-    """A column of names, the lines between rows, or the header."""
-
-    title: str
-    names: Sequence[Heading]
-    across: bool = False
-
-    def at(self, row: int, column: int) -> Heading:
-        return self.names[column if self.across else row]
-
-    @property
-    def distinct(self) -> set[str]:
-        return {name.rest for name in self.names if name.rest}
-
-    @property
-    def names_metrics(self) -> bool:
-        return any(name.metrics for name in self.names)
-
-
 def read_scores(found: Found) -> Reading:
     table = _Reader(found)
     scores = list(table.scores())
@@ -82,9 +57,9 @@ class _Reader:
         titles = headings(found.grid.headings)
         self._numeric = [j for j, title in enumerate(titles) if self._holds_scores(j, title)]
         names = [t if j in self._numeric else heading("") for j, t in enumerate(titles)]
-        self._header = _Axis("", names, across=True)
+        self._header = Axis("", names, across=True)
         sides = [self._side(j) for j in range(len(titles)) if j not in self._numeric]
-        sections = _Axis("", headings([row.section for row in found.grid.rows]))
+        sections = Axis("", headings([row.section for row in found.grid.rows]))
         self._sides = [side for side in sides if side]
         self._axes = [*self._sides, self._header, sections]
         self._metrics = next(
@@ -106,7 +81,7 @@ class _Reader:
         named = any(heading(text).metrics for text in self._grid.headings[j:])
         return bool(title.metrics) or not (whole and named)
 
-    def _side(self, j: int) -> _Axis | None:
+    def _side(self, j: int) -> Axis | None:
         """A name that serves several rows stands in the first of them, or in their middle."""
         cells, title = self._column(j), self._grid.headings[j]
         filled = [i for i, cell in enumerate(cells) if cell]
@@ -119,32 +94,38 @@ class _Reader:
         even = size * len(filled) == len(cells)
         if even and all(i // size == k for k, i in enumerate(filled)):
             cells = [cells[filled[i // size]] for i in range(len(cells))]
-        for i in range(len(cells)):
-            if filled[0] > 0 and not self._column(j)[i] and not all(cells):
+        if not cells[0]:
+            for i in (i for i, cell in enumerate(cells) if not cell):
                 self._doubts[i] = "it is unclear which name this row has"
         for i in range(1, len(cells)):
             cells[i] = cells[i] or cells[i - 1]
         named = headings(cells)
         if not self._header.names_metrics and any(name.metrics for name in named):
-            return _Axis(title, named)
-        if not (_OF_CLASSES.search(title) or not title):
+            return Axis(title, named)
+        if not (OF_CLASSES.search(title) or not title):
             cells = [f"{title} {cell}" if re.fullmatch(r"[\d.]+", cell) else cell for cell in cells]
-        return _Axis(title, [Heading((), cell, False) for cell in cells])
+        return Axis(title, [Heading((), cell, False) for cell in cells])
 
-    def _model_axis(self) -> _Axis | None:
-        def known(axis: _Axis) -> float:
+    def _model_axis(self) -> Axis | None:
+        def known(axis: Axis) -> float:
             return sum(map(is_model, axis.distinct)) / len(axis.distinct)
 
-        def titled(axis: _Axis) -> bool:
-            return _OF_MODELS.search(axis.title) is not None and axis is not self._metrics
+        def titled(axis: Axis) -> bool:
+            return OF_MODELS.search(axis.title) is not None and axis is not self._metrics
 
-        axes = [axis for axis in self._axes if any(map(_is_a_name, axis.distinct))]
-        axes = [axis for axis in axes if not (_lists_classes(axis) or _OF_RUNS.search(axis.title))]
+        axes = [axis for axis in self._axes if axis.name_count]
+        axes = [axis for axis in axes if not (axis.lists_classes or _OF_RUNS.search(axis.title))]
         if likely := [axis for axis in axes if known(axis) or titled(axis)]:
             return max(likely, key=lambda axis: known(axis) + titled(axis) / 2)
-        if self._metrics is None:
-            return None
-        return next((axis for axis in axes if axis is not self._metrics), None)
+        axes = [axis for axis in axes if not axis.lists_cases]
+        if self._metrics is None:  # Then the header has the models, if the rows can't be any.
+            only_cases = self._sides and all(side.lists_cases for side in self._sides)
+            compares = re.search(r"(?i)compar", self._caption)
+            return self._header if only_cases and compares and self._header in axes else None
+        if others := [axis for axis in axes if axis is not self._metrics]:
+            return others[0]
+        scored = [name for name in self._metrics.names if name.metrics]
+        return self._metrics if self._metrics in axes and all(n.rest for n in scored) else None
 
     def _sole_model(self) -> str:
         """Of a table about one model: the caption may name it."""
@@ -182,8 +163,8 @@ class _Reader:
         words, aside, label = [], [], ""
         for axis in others:
             name = axis.at(i, j).rest
-            if _lists_classes(axis) and _is_a_class(name):
-                label = _CLASS.sub(r"\1", name)
+            if axis.lists_classes and is_a_class(name):
+                label = CLASS.sub(r"\1", name)
             elif self._names_each_row(self._models) and self._is_aside(axis):
                 aside.append(name)
             elif self._models in self._sides and self._names_each_row(axis):
@@ -191,24 +172,25 @@ class _Reader:
             elif axis is not self._metrics or axis.at(i, j).metrics:
                 words.append(name)
         rest, metric, doubt = joined(words), named.metrics[0], self._doubts[i]
-        if self._models is self._header and not is_model(model):
-            said = [found[0] for form in (_TRAINING, _TEST) if (found := form.search(model))]
-            if said and (bare := model.replace(said[0], "").strip(" ()")):
+        if (said := TRAINING.search(model) or TEST.search(model)) and not is_model(model):
+            bare = " ".join(model.replace(said[0], "").replace("()", "").split())
+            apart = self._models not in self._sides or self._models is self._metrics
+            if bare and (apart or f"({said[0]})" in model or is_model(bare)):
                 model, rest = bare, joined([rest, said[0]])
-        if found := _CLASS.search(rest):
-            label, rest = found[1], _CLASS.sub("", rest)
-        average = _AVERAGE.search(rest)
+        if found := CLASS.search(rest):
+            label, rest = found[1], CLASS.sub("", rest)
+        average = AVERAGE.search(rest)
         if average and (averaged := f"{metric}_{average[1].casefold()}") in METRICS:
-            metric, rest = averaged, _AVERAGE.sub("", rest)
+            metric, rest = averaged, AVERAGE.sub("", rest)
         elif average and metric == "accuracy":  # It is the same however the others are averaged.
-            rest = _AVERAGE.sub("", rest)
+            rest = AVERAGE.sub("", rest)
         if not label and heading(rest).metrics == ("accuracy",) and not heading(rest).rest:
             metric, rest = "accuracy", ""  # The line of a classification report.
         column = metric
         if self._on_training_rows(rest):
-            column, rest = f"training {metric}", _TRAINING.sub("", rest)
-        elif not _TRAINING.search(rest):
-            rest = _TEST.sub("", rest)
+            column, rest = f"training {metric}", TRAINING.sub("", rest)
+        elif not TRAINING.search(rest):
+            rest = TEST.sub("", rest)
         if label and column == metric and METRICS[metric].binary_only:
             column = f"{metric} of {label}"
         elif label and METRICS[metric].binary_only:
@@ -220,7 +202,8 @@ class _Reader:
             doubt = "its heading names several metrics"
         text = without_marks(self._grid.cells[i][j])
         part = " ".join(rest.replace("()", "").split()).strip(" ,-")
-        model = re.sub(r"\^\w+|[*\u2217†‡]+$", "", model).strip() or self._unnamed
+        model = re.sub(r"\^\w+|[*\u2217†‡]+$", "", model).strip()
+        model = re.sub(r"^\(([^()]*)\)$", r"\1", model) or self._unnamed
         if CITATION.search(joined(aside)):
             model, aside = f"{model} ({joined(aside)})", []
         return Score(
@@ -229,43 +212,25 @@ class _Reader:
 
     def _on_training_rows(self, words: str) -> bool:
         """Not for '80% training', which is a split's size."""
-        if _TRAINING.search(words) or _TEST.search(words):
-            return not _TEST.search(words) and not re.search(r"\d ?%", words)
+        if TRAINING.search(words) or TEST.search(words):
+            return not TEST.search(words) and not re.search(r"\d ?%", words)
         caption = self._caption
         on_training = re.search(r"(?i)training (?:set|data|accuracy|results|performance)", caption)
         return bool(on_training) and not re.search(r"(?i)test|validat|\d ?%", caption)
 
-    def _is_aside(self, axis: _Axis) -> bool:
+    def _is_aside(self, axis: Axis) -> bool:
         """Such as a model's settings or its family. These make no parts, as datasets do."""
         if axis.across or axis is self._metrics or re.search(r"(?i)data", axis.title):
             return False
-        return len(axis.distinct) > 1 and all(map(_is_a_name, axis.distinct))
+        return 1 < len(axis.distinct) == axis.name_count
 
-    def _names_each_row(self, axis: _Axis | None) -> bool:
+    def _names_each_row(self, axis: Axis | None) -> bool:
         if axis not in self._sides or axis is None or axis is self._metrics:
             return False
-        return len(axis.distinct) == len(axis.names) and any(map(_is_a_name, axis.distinct))
+        return len(axis.distinct) == len(axis.names) and axis.name_count > 0
 
 
 def _lists_settings(caption: str) -> bool:
     """Such a table may have a line that reads 'Metric: accuracy', over its number of epochs."""
     of_results = heading(caption).metrics or re.search(r"(?i)result|perform|compar|effect", caption)
     return not of_results and bool(re.search(r"(?i)parameter|setting|configuration", caption))
-
-
-def _is_a_name(text: str) -> bool:
-    """Anything but a word for the rows that were scored, or for an average."""
-    for form in (_TRAINING, _TEST, _AVERAGE, _CLASS):
-        text = form.sub("", text)
-    return re.search(r"\w", re.sub(r"(?i)validation|average|avg", "", text)) is not None
-
-
-def _is_a_class(name: str) -> bool:
-    return not (_AVERAGE.search(name) or re.match(r"(?i)av[eg]|total|overall|mean|accuracy", name))
-
-
-def _lists_classes(axis: _Axis) -> bool:
-    if axis.across or _OF_MODELS.search(axis.title):
-        return False
-    averaged = any(re.fullmatch(r"(?i)(macro|weighted) ?av\w+\.?", name) for name in axis.distinct)
-    return averaged or axis.distinct == {"0", "1"} or bool(_OF_CLASSES.search(axis.title))

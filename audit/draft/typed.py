@@ -71,7 +71,10 @@ def _of_lines(lines: list[str]) -> Found:
         cut = [re.sub(r"^\s*\||\|\s*$", "", line).split("|") for line in lines[first:]]
         rows = [list(map(plain_markdown, row)) for row in cut]
     else:
-        rows = list(csv.reader((f"{line}\n" for line in lines[first:]), delimiter=delimiter))
+        try:
+            rows = list(csv.reader((f"{line}\n" for line in lines[first:]), delimiter=delimiter))
+        except csv.Error:
+            raise InputError("A cell of the table never ends. Check its quotation marks.") from None
     return _found(Marked(title, [[(cell, 1) for cell in row] for row in rows]))
 
 
@@ -97,6 +100,8 @@ def _has_decimals(line: str) -> bool:
 
 
 def _found(table: Marked) -> Found:
+    if len(table.rows) > MAX_LINES:
+        raise InputError(f"A table is past the limit of {MAX_LINES:,} rows. Keep the scores only.")
     lines = [line for line in map(_pieces, table.rows) if line]
     width = max((sum(span for _, span in row) for row in table.rows), default=0)
     first = next((i for i, line in enumerate(lines) if i and _is_body(line)), len(lines))

@@ -58,8 +58,10 @@ def test_a_mean_of_folds_need_not_be_a_whole_count():
     assert check_scores({"accuracy": "0.8346"}, 303, folds=5).arithmetic == "consistent"
 
 
-def test_means_of_scores_without_an_exact_test_are_not_checked():
-    result = check_scores(scores("acc=0.8346 precision=0.7123"), 303, folds=5)
+def test_means_of_scores_without_an_exact_test_need_folds_that_give_them():
+    found = check_scores(scores("acc=0.8346 precision=0.7123"), 303, folds=5)
+    assert found.arithmetic == "consistent"
+    result = check_scores(scores("acc=0.9901 precision=0.2123"), 303, 150, folds=5)
     assert result.arithmetic == "not_checked"
     assert "no exact test for precision" in result.reason
 
@@ -290,7 +292,7 @@ def test_scores_printed_with_a_matrix_fall_with_it_and_the_nearest_reading_comes
     matrix = {"tp": 155, "fp": 22, "fn": 12, "tn": 105}
     headline = Claim(id="h", method="m", **printed)
     readings = case(test_rows=45), case(reading="folds", split="kfold", folds=10)
-    assert check_table([headline], *readings)["h"].arithmetic == "not_checked"
+    assert check_table([headline], *readings)["h"].arithmetic == "consistent"
     result = check_table([headline, Claim(id="m", matrix=matrix, **printed)], *readings)["h"]
     assert (result.arithmetic, result.impossible_under) == ("inconsistent", ("folds", "stated"))
     assert "folds" not in result.questions[0]

@@ -38,6 +38,7 @@ TWO_LEVELS = {
     "html": '<table><tr><th rowspan="2">Model</th><th colspan="2">Acc</th><th colspan="2">AUC</th>'
     "</tr><tr><th>Train</th><th>Test</th><th>Train</th><th>Test</th></tr>"
     "<tr><td>SVM</td><td>0.99</td><td>0.81</td><td>0.98</td><td>0.85</td></tr></table>",
+    "in the names": "Model,Acc,AUC\nSVM (train),0.99,0.98\nSVM (test),0.81,0.85\n",
     "in the rows": "Model,Set,Acc,AUC\nSVM,Train,0.99,0.98\n,Test,0.81,0.85\n",
 }
 
@@ -114,6 +115,7 @@ def test_spreads_changes_and_times_are_not_taken_for_scores(draft):
     [
         ("", "Found no scores"),
         ("Model,Age\nSVM,0.5\n", "Found no scores"),
+        ("<table><tr><th>Model</th><th>AUC</th></tr></table>", "Found no scores"),
         ("%PDF-1.4", "Give it with --pdf"),
         ("Model,Accuracy\nSVM,0.5%\n", "Every number is in doubt"),
         pytest.param("1 " * 3000, "limit of 5,000 characters", id="long line"),
@@ -124,3 +126,17 @@ def test_a_table_that_gives_nothing_says_why_and_writes_no_file(draft, tmp_path,
     with pytest.raises(InputError, match=message):
         draft(table)
     assert not (tmp_path / "claim.yaml").exists()
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "Table 1. A comparison of accuracy\nDataset,Ours,Theirs\nFold 1,0.9,0.8\n",
+        "Score,Fold 1\nAccuracy (Ours),0.9\nAccuracy (Theirs),0.8\n",
+    ],
+)
+def test_folds_and_datasets_are_not_taken_for_models(draft, table):
+    assert draft(table).cells == {
+        ("Fold 1", "ours", "accuracy"): "0.9",
+        ("Fold 1", "theirs", "accuracy"): "0.8",
+    }

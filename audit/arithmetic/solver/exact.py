@@ -17,8 +17,11 @@ _ROOT_ERROR = Fraction(1, _ROOT_SCALE)
 def means_fit(matrices: Sequence[Square], windows: Windows) -> bool:
     """Whether each score's mean lies in its window, by more than a root's rounding."""
     classes = list(map(_against_the_rest, matrices))
-    means = {name: sum(_score(name, each) for each in classes) / len(classes) for name in windows}
-    return all(means[name] in window.widened(-_ROOT_ERROR) for name, window in windows.items())
+    for name, window in windows.items():
+        total = sum((_score(name, each) for each in classes), Fraction(0))
+        if total / len(classes) not in window.widened(-_ROOT_ERROR):
+            return False
+    return True
 
 
 def _against_the_rest(matrix: Square) -> list[Counts]:

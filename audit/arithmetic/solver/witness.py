@@ -89,7 +89,7 @@ def _starts(
 
 def _divided(rows: int, shares: Floats | Ints) -> Ints:
     ends = np.round(np.cumsum(shares) / shares.sum() * rows).astype(int)
-    return np.diff(ends, prepend=0)
+    return np.asarray(np.diff(ends, prepend=0))
 
 
 def _dealt(counts: Ints, folds: int, turn: int, rng: np.random.Generator) -> Ints:
@@ -98,7 +98,7 @@ def _dealt(counts: Ints, folds: int, turn: int, rng: np.random.Generator) -> Int
     left, dealt = counts, []
     if turn == 0:
         ends = (np.cumsum(counts)[None, :] - np.arange(folds)[:, None] + folds - 1) // folds
-        return np.diff(ends, prepend=0)
+        return np.asarray(np.diff(ends, prepend=0))
     for fold in range(folds):
         dealt.append(rng.multivariate_hypergeometric(left, (rows - fold + folds - 1) // folds))
         left = left - dealt[-1]
@@ -172,8 +172,12 @@ class _Search:
             source = np.argmax((after > 0) * self._rng.random(after.shape), axis=-1)
             truth = source // k
             if self._start.most is not None:
-                truth = np.where(self._rng.random(shape) < 0.3, self._rng.integers(k, size=shape), truth)
-            predicted = np.where(self._rng.random(shape) < 0.3, truth, self._rng.integers(k, size=shape))
+                truth = np.where(
+                    self._rng.random(shape) < 0.3, self._rng.integers(k, size=shape), truth
+                )
+            predicted = np.where(
+                self._rng.random(shape) < 0.3, truth, self._rng.integers(k, size=shape)
+            )
             moved = np.minimum(self._rng.integers(reach, size=shape), after[slot, change, source])
             after[slot, change, source] -= moved
             after[slot, change, truth * k + predicted] += moved

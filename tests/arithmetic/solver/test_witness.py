@@ -66,7 +66,9 @@ def test_a_witness_divides_the_data_and_gives_every_score(counts, repeats):
 def test_plain_names_over_several_classes_fit_as_averages():
     scores = printed(folds_of((40, 30, 20), 1), ["accuracy", "precision_macro", "f1_macro"])
     plain = {name.removesuffix("_macro"): text for name, text in scores.items()}
-    result = check_claim(Claim(id="c", method="m", scores=plain), [scenario(HOLDOUT, (200, 150, 100))])
+    result = check_claim(
+        Claim(id="c", method="m", scores=plain), [scenario(HOLDOUT, (200, 150, 100))]
+    )
     assert result.arithmetic == "consistent"
     assert "averages" in result.reason
 
