@@ -83,6 +83,8 @@ def html_tables(text: str) -> Iterator[Marked]:
     for gap in page.select("br, p"):
         gap.insert_before(" ")
     for table in page.select("table"):
+        if table.find("table"):  # It only lays out the page.
+            continue
         rows, held = [], dict[int, int]()
         for number, line in enumerate(table.select("tr")):
             row: list[tuple[str, int]] = []
