@@ -1,169 +1,39 @@
 """The one typed result: `results.json`, and what every report is rendered from.
 
-Scores are fractions. A value that doesn't exist is null, never NaN.
+Scores are fractions. A value that doesn't exist is null, never NaN. The smaller records are in
+`evidence`, `finding` and `explanation`, and can all be imported from here.
 """
 
-from typing import Any, ClassVar, Literal
+from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator, model_validator
+from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from audit.model import display
 from audit.model.base import Assumption
-from audit.model.claim import KindName, Matrix
+from audit.model.claim import KindName
+from audit.model.evidence import (
+    Baseline,
+    Comparison,
+    Curves,
+    Detail,
+    Estimate,
+    McNemar,
+    RestsOn,
+    Score,
+)
+from audit.model.explanation import Explanation, FlawedScore, FlawFit, FlawRanking
+from audit.model.finding import Arithmetic, ArithmeticResult, Finding, Guarded
 from audit.model.migrations import upgraded
 from audit.model.paper import Citation
+from audit.model.record import Interval, Record
 from audit.model.verdicts import Verdict
 
-Arithmetic = Literal["consistent", "inconsistent", "not_checked"]
-Interval = tuple[float, float]
-
-
-class Record(BaseModel):
-    model_config: ClassVar[ConfigDict] = ConfigDict(frozen=True, allow_inf_nan=False)
-
-
-class Finding(Record):
-    code: str
-    """A key of `audit.findings.FINDINGS`."""
-    message: str
-    subject: str | None = None
-    """The column or other thing that it is about. With the code, it identifies the finding."""
-    title: str = ""
-    """The problem in a few plain words."""
-    question: str | None = None
-    """What to ask of someone who knows the data."""
-    answers: tuple[str, ...] = ()
-    """Of a doubt: the lines, under `data`, that would answer its question."""
-    state: Literal["open", "confirmed", "harmless", "cleared"] | None = None
-    """Of a doubt: `confirmed` or `harmless` once its guard has run; `cleared` by a person."""
-    data: str | None = None
-    """The dataset or file that it is about."""
-    claim: str | None = None
-
-    @property
-    def identity(self) -> tuple[str | None, ...]:
-        """What stays the same when its wording or its figures change."""
-        return self.code, self.subject, self.data, self.claim
-
-
-class ArithmeticResult(Record):
-    """Whether printed numbers can exist together. Also what `scores --json` prints."""
-
-    arithmetic: Arithmetic
-    reason: str
-    matrices: tuple[Matrix, ...] = ()
-    """Some of the matrices that fit."""
-    truncated: bool = False
-    """The scores fit only if some were truncated rather than rounded."""
-    conflict: tuple[str, ...] = ()
-    """The smallest set of metrics that can't hold together."""
-    nearest: dict[str, str] = {}
-    """Values that would fit, as the paper would print them."""
-    notes: tuple[str, ...] = ()
-    """What is worth knowing and proves nothing, such as the test sizes that give a number."""
-    questions: tuple[str, ...] = ()
-    impossible_under: tuple[str, ...] = ()
-    """The readings, by id, under which the printed numbers are proved impossible."""
-
-
-class Estimate(Record):
-    metric: str
-    estimate: float | None = None
-    interval: Interval | None = None
-    noise: float | None = None
-    """The standard error of the estimate over seeds."""
-    note: str | None = None
-
-
-class Score(Estimate):
-    """A printed score beside the leak-free re-run. All but the first two are null without one."""
-
-    printed: str
-    value: float
-    design_mean: float | None = None
-    """The re-run's average under the paper's own design, which is held against the margin."""
-    chance: Interval | None = None
-    p: float | None = None
-    """How often chance reaches the printed value less the margin. It is not adjusted."""
-    flagged_from: float | None = None
-    """The least impressive value that would have been flagged; null if none could be."""
-    clearly_better: bool = False
-
-
-class Baseline(Record):
-    method: str
-    scores: tuple[Estimate, ...]
-
-
-class McNemar(Record):
-    only_a: int
-    """Rows that only model a got right."""
-    only_b: int
-    p: float
-    """Mid-p."""
-    exact_p: float
-
-
-class Comparison(Record):
-    """Method a against method b on the same splits."""
-
-    a: str
-    b: str
-    metric: str
-    difference: float
-    """a minus b."""
-    interval: Interval
-    p: float
-    """Corrected t, Holm-adjusted over a's rivals."""
-    raw_p: float = 1.0
-    """The same before that adjustment."""
-    mcnemar: tuple[McNemar, ...]
-    """One for each repeat, never pooled."""
-    median_mcnemar: McNemar
-    """The repeat with the median p."""
-    significant_repeats: int
-    """Repeats whose McNemar p is under 0.05."""
-    delong_p: float | None = None
-    """The median over repeats."""
-
-
-class Curves(Record):
-    """From the out-of-fold predictions of a binary task."""
-
-    roc: tuple[Interval, ...]
-    """(false positive rate, true positive rate)."""
-    calibration: tuple[Interval, ...] = ()
-    """(mean predicted probability, observed share)."""
-
-
-class Detail(Record):
-    """Evidence of a kind that has no fixed shape, ready to show as a table."""
-
-    title: str
-    columns: tuple[str, ...]
-    rows: tuple[tuple[str, ...], ...]
-
-
-class Guarded(Record):
-    """A claim's score as given, and once the cause of a doubt is removed."""
-
-    finding: Finding
-    state: Literal["open", "confirmed", "harmless"]
-    """Open if the score falls but the claim holds all the same, or if the guard could not run."""
-    words: str
-    """What the guard did, such as "when each person's rows stay together"."""
-    metric: str | None = None
-    given: float | None = None
-    guarded: float | None = None
-
-
-class RestsOn(Record):
-    """The column that matters most, and the score without it."""
-
-    column: str
-    metric: str
-    given: float
-    without: float
+__all__ = [
+    "Arithmetic", "ArithmeticResult", "Baseline", "ClaimResult", "Comparison", "Curves",
+    "DataSource", "Detail", "Estimate", "Explanation", "Finding", "FlawFit", "FlawRanking",
+    "FlawedScore", "Guarded", "Interval", "McNemar", "PaperResult", "Provenance", "ReadingNote",
+    "ReadingResult", "Record", "RestsOn", "Result", "Score",
+]  # fmt: skip
 
 
 class ReadingResult(Record):
@@ -192,66 +62,6 @@ class ReadingResult(Record):
     left_out: tuple[str, ...] = ()
     """Counts of the file's rows and columns that the re-run did not use, with the causes."""
     notes: tuple[str, ...] = ()
-
-
-class FlawedScore(Record):
-    metric: str
-    leak_free: float
-    """The re-run's mean under the paper's own design, which the gain is counted from."""
-    flawed: float
-    inflation: float
-    """The mean gain; positive is better-looking, whatever the metric."""
-    interval: Interval
-    """Of the inflation."""
-    chance: Interval
-    """What the flawed protocol could have printed."""
-    shuffled: float | None = None
-    """The flawed protocol's score on labels shuffled by patient."""
-
-
-class Explanation(Record):
-    """One deliberate flaw, tried. `reaches` means consistent with, and no more."""
-
-    flaw: str
-    """A key of `audit.flaws.FLAWS`; for a confirmed doubt, the code of its finding."""
-    name: str = ""
-    """The flaw in a few plain words, to follow 'consistent with'."""
-    question: str = ""
-    """What to ask the authors about it."""
-    reaches: bool
-    stated: bool = False
-    """The paper itself says that it did this, under `protocol.before_split`."""
-    reading: str
-    description: str
-    """What was done, such as 'splitting the rows at random, copies included'."""
-    message: str
-    runs: int = 0
-    scores: tuple[FlawedScore, ...] = ()
-    """Empty if the flawed run could not be made; `message` says why."""
-
-
-class FlawFit(Record):
-    """How well one flaw accounts for a paper's printed scores, taken together."""
-
-    flaw: str
-    name: str
-    question: str
-    description: str
-    """The way of making the flaw that fits best."""
-    posterior: float
-    """Its probability, if one of the flaws that were tried is the cause."""
-    distance: float
-    """From the printed scores: the squared Mahalanobis distance for each score."""
-    fits: bool = False
-    """It is near enough to be named, and likelier than no flaw at all."""
-
-
-class FlawRanking(Record):
-    scores: int
-    """How many printed scores were compared."""
-    flaws: tuple[FlawFit, ...]
-    """Those that fit, and then the others, each with the likeliest first."""
-    none_fits: bool
 
 
 class ClaimResult(Record):
