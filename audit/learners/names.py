@@ -66,11 +66,11 @@ _EVERYDAY = (
     Name("Logit", _LOGISTIC, "logistic regression, log reg, logistic"),
     Name("RidgeClassifier", "RidgeClassifier", "ridge"),
     Name("SGD", "SGDClassifier", "stochastic gradient descent"),
-    Name("XGBoost", "XGBClassifier", "XGB, extreme gradient boosting"),
+    Name("XGBoost", "XGBClassifier", "XGB, XGBoosting, extreme gradient boosting"),
     Name("LightGBM", "LGBMClassifier", "LGBM, LGB, light gradient boosting machine, "
-         "light gradient boosting"),
+         "light gradient boosting, light GB"),
     Name("CatBoost", "CatBoostClassifier", "categorical boosting"),
-    Name("AdaBoost", "AdaBoostClassifier", "Ada, ADB, adaptive boosting"),
+    Name("AdaBoost", "AdaBoostClassifier", "Ada, ADB, Ada boosting, adaptive boosting"),
     Name("GBM", _BOOSTING, "GB, GBC, GBDT, GBT, gradient boosting, gradient boost, "
          "gradient boosting machine, gradient boosted trees, gradient boosting decision tree"),
     Name("Bagging", "BaggingClassifier", "bagged trees"),

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from audit.judge.plain.account import Account
-from audit.judge.plain.lay import opening, word_count
+from audit.judge.plain.lay import opening, sentences, word_count
 from audit.judge.plain.story import Story
 from audit.model.verdicts import FALLS_SHORT, PASSES, Verdict
 from audit.report.escaping import line
@@ -17,6 +17,7 @@ _CLOSING = "Thank you."
 _BEFORE_THE_QUESTIONS = 200
 """The most words that the rest may take from the questions."""
 _SHORT_ASSUMPTION = 24
+_GROUNDS_IN_A_QUESTION = 3
 _ON_THE_GAP = {
     "reproduced": "That supports the reported result.",
     "lucky": "Chance could account for the difference.",
@@ -45,11 +46,24 @@ def letter_to_authors(account: Account) -> Letter:
     for part in _what_was_run, _what_was_found, _what_was_assumed:
         if fitting := _fitting(part(account), _BEFORE_THE_QUESTIONS - word_count(*paragraphs)):
             paragraphs.append(" ".join(fitting))
-    questions = list(dict.fromkeys(filter(None, map(account.lay, account.paper.questions))))
+    questions = _joined(dict.fromkeys(filter(None, map(account.lay, account.paper.questions))))
     room = _MOST_WORDS - word_count(*paragraphs, _INVITATION, _CLOSING)
     asked = _fitting(questions, room, numbered=True)
     unasked = [question for question in questions if question not in asked]
     return Letter([*paragraphs, _INVITATION] if asked else paragraphs, asked, unasked)
+
+
+def _joined(questions: Iterable[str]) -> list[str]:
+    """Those that end in the same request make it once. Any that are too many for that go last."""
+    grounds: dict[str, list[str]] = {}
+    for question in questions:
+        *before, request = sentences(question)
+        grounds.setdefault(request, []).append(" ".join(before))
+    first, last = [], []
+    for request, alike in grounds.items():
+        first.append([*alike[:_GROUNDS_IN_A_QUESTION], request])
+        last += [[ground, request] for ground in alike[_GROUNDS_IN_A_QUESTION:]]
+    return [" ".join(filter(None, parts)) for parts in (*first, *last)]
 
 
 def _fitting(texts: Iterable[str], room: int, numbered: bool = False) -> list[str]:

@@ -1,5 +1,6 @@
 """Papers in the terminal, in the order of the report's page."""
 
+import textwrap
 from collections.abc import Iterator
 
 from rich.console import Group, RenderableType
@@ -7,13 +8,13 @@ from rich.table import Table
 from rich.text import Text
 
 from audit.judge.plain.account import Account
-from audit.judge.plain.lay import instructions
+from audit.judge.plain.lay import instructions, sentences
 from audit.judge.plain.story import Story
 from audit.model.answering import advice
 from audit.model.result import ClaimResult, PaperResult, Result, Score
 from audit.model.verdicts import badges
 from audit.report.terminal import hanging, indented, page, provisional, text
-from audit.text import Style, metric_label
+from audit.text import Style, count, metric_label
 
 _LONGEST_ID = 24
 _COLOURS = {"good": "green", "fair": "yellow", "open": "default", "bad": "red"}
@@ -33,7 +34,7 @@ def paper_view(paper: PaperResult) -> RenderableType:
         ],
         list(_problems(account)),
         [Text.assemble(("How sure we are. ", "bold"), text(sure))] if sure else [],
-        [*_scored(account), *_unscored(account)],
+        [*_scored(account), *_unsettled(account), *_unscored(account)],
         list(_next_steps(account)),
     ]
     spaced = [each for part in parts if part for each in (*part, Text())]
@@ -88,8 +89,27 @@ def _scored(account: Account) -> list[Table]:
             claim.scores if story.is_headline else filter(None, [story.score])
         ):
             cells = map(text, _numbers(story, score, restated))
-            table.add_row(text("" if i else claim.id), *cells, Text() if i else _verdict(claim))
+            table.add_row(
+                Text() if i else _broken(claim.id), *cells, Text() if i else _verdict(claim)
+            )
     return [table]
+
+
+def _broken(claim_id: str) -> Text:
+    """A long id goes on after a hyphen, not in the middle of a word."""
+    return Text("\n").join(map(text, textwrap.wrap(claim_id, _LONGEST_ID)))
+
+
+def _unsettled(account: Account) -> Iterator[Text]:
+    """Why a row of the table is inconclusive, which its figures don't show."""
+    ids: dict[str, list[str]] = {}
+    for story in account.stories:
+        if story.claim.verdict == "inconclusive" and story.score and not story.is_headline:
+            for why in sentences(story.lay((story.shown or story.claim).reason))[-1:]:
+                ids.setdefault(why, []).append(story.claim.id)
+    for why, (first, *others) in ids.items():
+        more = f" and {count(len(others), 'other claim')}" if others else ""
+        yield text(f"Why {first}{more} can't be settled: {why}", "dim")
 
 
 def _numbers(story: Story, score: Score, restated: bool) -> Iterator[str]:

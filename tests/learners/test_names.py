@@ -219,3 +219,11 @@ def test_a_paper_lists_its_stand_in_and_cannot_test_a_method_that_has_none(tmp_p
     assert [claim.verdict for claim in paper.claims] == ["reproduced", "untestable"]
     assert "JRip learns rules" in paper.claims[1].model_dump_json()
     assert [a.what[:35] for a in paper.assumed] == ["IBk is run as KNeighborsClassifier,"]
+
+
+@pytest.mark.parametrize(
+    ("written", "usual"),
+    [("Ada Boosting", "AdaBoost"), ("Light GB", "LightGBM"), ("XGBoosting", "XGBoost")],
+)
+def test_a_booster_may_be_spelled_loosely(written, usual):
+    assert read_steps(written)[0].name == read_steps(usual)[0].name

@@ -52,3 +52,14 @@ def test_a_quick_runs_letter_says_that_it_is_provisional(result):
     quick = audit.Result(provenance={"quick": True}, papers=result.papers)
     assert "provisional" in audit.letter(quick.papers[0])
     assert "provisional" not in audit.letter(result.papers[0])
+
+
+def test_a_request_that_has_several_grounds_is_made_once(changed):
+    request = "Could you check the figures?"
+    alike = [f"Row {i} is impossible. {request}" for i in range(4)]
+    paper = changed(0, questions=[alike[0], "Which rows?", *alike[1:]]).papers[0]
+    assert letter_to_authors(Account(paper)).questions == [
+        f"Row 0 is impossible. Row 1 is impossible. Row 2 is impossible. {request}",
+        "Which rows?",
+        alike[3],
+    ]

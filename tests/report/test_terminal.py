@@ -101,3 +101,25 @@ def test_against_a_baseline_the_gate_lists_only_what_changed(result):
 
 def test_no_findings_is_said():
     assert shown(terminal.findings_view(())).strip() == "No findings."
+
+
+def with_claims(changed, made, *others):
+    headline = made.claim("headline", "", made.reading("reproduced", [made.score()]))
+    return paper_view(changed(0, claims=[headline, *others]).papers[0])
+
+
+def test_a_long_id_is_broken_at_a_hyphen(changed, made):
+    claim = made.claim("table-1-logistic-regression", "", made.reading("lucky", [made.score()]))
+    assert "\nregression" in shown(with_claims(changed, made, claim))
+
+
+def test_inconclusive_rows_get_their_reason_once(changed, made):
+    reading = made.reading("inconclusive", [made.score()], reason="It is short. Rows are few.")
+    view = with_claims(changed, made, *(made.claim(name, "", reading) for name in "ab"))
+    assert "Why a and 1 other claim can't be settled: Rows are few." in flowing(view)
+
+
+@pytest.mark.parametrize(("without", "words"), [(0.837, "is still 83.7%"), (0.7, "matters most")])
+def test_a_column_is_said_to_matter_only_if_the_score_moves(changed, without, words):
+    rests = {"column": "age", "metric": "accuracy", "given": 0.838, "without": without}
+    assert words in flowing(paper_view(changed(0, {"rests_on": rests}).papers[0]))

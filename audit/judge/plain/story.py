@@ -11,6 +11,7 @@ from audit.model.result import ClaimResult, Guarded, ReadingResult, Score
 from audit.model.verdicts import FALLS_SHORT, PASSES, rank
 from audit.text import Style, metric_label, sentence
 
+_NO_DIFFERENCE = 0.005
 _ON_THE_GAP = {
     "lucky": "Chance could account for the gap.",
     "unlikely": "Chance seldom gives such a gap, but is not ruled out.",
@@ -204,10 +205,11 @@ def rests_on(stories: Sequence[Story]) -> str:
         if rests := story.claim.rests_on:
             style = Style.of(rests.metric, story.claim.scores)
             whose = "the" if story.is_headline else f"{story.claim.method}'s"
-            return (
-                f"The column that matters most is '{rests.column}': without it {whose} "
-                f"{metric_label(rests.metric)} is {style.value(rests.without)}."
-            )
+            score = f"{whose} {metric_label(rests.metric)}"
+            column, without = f"'{rests.column}'", style.value(rests.without)
+            if abs(rests.given - rests.without) < _NO_DIFFERENCE:
+                return f"Without the strongest column, {column}, {score} is still {without}."
+            return f"The column that matters most is {column}: without it {score} is {without}."
     return ""
 
 
