@@ -26,9 +26,9 @@ def main() -> None:
     parser = argparse.ArgumentParser("python -m benchmarks.calibration", description=__doc__)
     parser.add_argument("--task", choices=TASKS, default=CLASSIFICATION.name)
     parser.add_argument("--tables", choices=("unseen", "tuning"), default="unseen")
-    parser.add_argument("--honest", type=int, default=200, help="honest papers")
-    parser.add_argument("--flawed", type=int, default=100, help="flawed papers")
-    parser.add_argument("--explained", type=int, default=40, help="more, with explanations")
+    parser.add_argument("--honest", type=int, default=213, help="honest papers")
+    parser.add_argument("--flawed", type=int, default=128, help="flawed papers")
+    parser.add_argument("--explained", type=int, default=50, help="more, with explanations")
     parser.add_argument("--seed", type=int, default=7)
     parser.add_argument("--jobs", type=int, default=-1, help="processes; all cores by default")
     parser.add_argument(
