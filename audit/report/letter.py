@@ -6,7 +6,9 @@ from dataclasses import dataclass
 
 from audit.judge.plain.account import Account
 from audit.judge.plain.lay import opening, sentences, word_count
+from audit.judge.plain.problems import reading_of
 from audit.judge.plain.story import Story
+from audit.model.paper import AS_STATED
 from audit.model.verdicts import FALLS_SHORT, PASSES, Verdict
 from audit.report.escaping import line
 from audit.text import capital, count, listing
@@ -94,6 +96,7 @@ def _what_was_run(account: Account) -> Iterator[str]:
 
 def _what_was_found(account: Account) -> Iterator[str]:
     yield from _on_the_headline(account.headline)
+    yield from _on_the_baseline(account)
     verdicts = Counter(story.claim.verdict for story in account.stories if not story.is_headline)
     unsettled: tuple[Verdict, ...] = ("inconclusive", "depends_on_reading", "possible_leak")
     outcomes = {"matched": PASSES, "could not match": FALLS_SHORT, "could not settle": unsettled}
@@ -126,6 +129,14 @@ def _on_the_headline(story: Story) -> Iterator[str]:
     else:
         yield f"We looked at this statement{where}: {story.lay(claim.statement)}."
         yield opening(story.lay(claim.reason))
+
+
+def _on_the_baseline(account: Account) -> Iterator[str]:
+    """A score can reproduce and still be no better than guessing."""
+    for finding in account.paper.findings:
+        applies = finding.code == "below_baseline" and finding.claim == account.paper.headline
+        if applies and reading_of(finding, account.paper.claims) == AS_STATED:
+            yield account.lay(finding.message)
 
 
 def _what_was_assumed(account: Account) -> Iterator[str]:

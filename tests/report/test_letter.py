@@ -63,3 +63,9 @@ def test_a_request_that_has_several_grounds_is_made_once(changed):
         "Which rows?",
         alike[3],
     ]
+
+
+@pytest.mark.parametrize(("claim", "told"), [("headline", True), ("tree", False)])
+def test_a_letter_says_when_guessing_does_as_well_as_the_headline(changed, claim, told):
+    finding = {"code": "below_baseline", "message": "Guessing does as well.", "claim": claim}
+    assert (finding["message"] in audit.letter(changed(0, findings=[finding]).papers[0])) == told
