@@ -29,6 +29,7 @@ _ORIGINS_SHOWN = 3
 class Remark:
     note: str
     question: str | None = None
+    positive_share: tuple[float, float] | None = None
 
 
 def on_prevalence(scores: Scores, scenarios: Sequence[Scenario]) -> list[Remark]:
@@ -45,7 +46,7 @@ def on_prevalence(scores: Scores, scenarios: Sequence[Scenario]) -> list[Remark]
     )
     real = [(s, share) for s in binary if (share := _prevalence(s)) is not None]
     if not real:
-        return [Remark(note)]
+        return [Remark(note, None, (low, high))]
     by_reading = len({share for _, share in real}) > 1
     shares = listing(
         f"{share:.1%} {words.under([scenario.reading])}" if by_reading else f"{share:.1%}"
@@ -53,17 +54,23 @@ def on_prevalence(scores: Scores, scenarios: Sequence[Scenario]) -> list[Remark]
     )
     note += f" In the data it is {shares}."
     if all(max(low - share, share - high) <= _sampling_room(share, s) for s, share in real):
-        return [Remark(note)]
+        return [Remark(note, None, (low, high))]
     if _may_be_weighted(scores):
         fit = words.as_averages(WEIGHTED, WEIGHTED.applied(scores))
-        return [Remark(f"{note} But the scores also fit {fit}, which would explain the gap.")]
+        return [
+            Remark(
+                f"{note} But the scores also fit {fit}, which would explain the gap.",
+                None,
+                (low, high),
+            )
+        ]
     question = (
         f"{capital(words.quoted(scores, windows))} suggest test rows that are about "
         f"{(low + high) / 2:.0%} positive, and the data has "
         f"{listing((f'{share:.1%}' for _, share in real), 'or')}. Which target was used, and were "
         "the classes rebalanced?"
     )
-    return [Remark(note, question)]
+    return [Remark(note, question, (low, high))]
 
 
 def _windows(scores: Scores) -> Windows:

@@ -72,6 +72,7 @@ def judge_scores(
             *_asked(found, context),
         ),
         impossible_under=impossible_under,
+        positive_share=_positive_share(found),
     )
 
 
@@ -87,6 +88,10 @@ def _remarks(
     if best.impossible or any(isinstance(options_of(s)[0].layout, Unsized) for s in scenarios):
         found += remarks.on_origins(scores, context.known)
     return found
+
+
+def _positive_share(found: Sequence[Remark]) -> tuple[float, float] | None:
+    return next((remark.positive_share for remark in found if remark.positive_share), None)
 
 
 def _asked(found: Sequence[Remark], context: Context) -> list[str]:
@@ -245,6 +250,7 @@ def _inconsistent(
         notes=(*_if_mirrored(scores, singles), *(remark.note for remark in found)),
         questions=(context.ask(question), *_asked(found, context)),
         impossible_under=impossible_under,
+        positive_share=_positive_share(found),
     )
 
 

@@ -63,3 +63,5 @@ class ArithmeticResult(Record):
     questions: tuple[str, ...] = ()
     impossible_under: tuple[str, ...] = ()
     """The readings, by id, under which the printed numbers are proved impossible."""
+    positive_share: tuple[float, float] | None = None
+    """Of the test rows, as the scores imply it if they come from one matrix of two classes."""

@@ -35,6 +35,7 @@ def paper_view(paper: PaperResult) -> RenderableType:
         list(_problems(account)),
         [Text.assemble(("How sure we are. ", "bold"), text(sure))] if sure else [],
         [*_scored(account), *_unsettled(account), *_unscored(account)],
+        list(_implied_shares(paper)),
         list(_next_steps(account)),
     ]
     spaced = [each for part in parts if part for each in (*part, Text())]
@@ -128,6 +129,15 @@ def _unscored(account: Account) -> Iterator[RenderableType]:
                 account.in_a_line(story) or f"Claimed: {story.lay(story.claim.statement)}.", "dim"
             )
             yield Text.assemble(name, ": ", _verdict(story.claim), ". ", said)
+
+
+def _implied_shares(paper: PaperResult) -> Iterator[Text]:
+    """With no re-run, these show whether the rows can share a test set, and how it was balanced."""
+    for claim in paper.claims:
+        detail = claim.arithmetic_detail
+        if detail and detail.positive_share and claim.verdict == "untestable":
+            share = Style(percent=True).range(detail.positive_share)
+            yield text(f"{claim.id}: its scores imply that {share} of the test rows are positive.")
 
 
 def _verdict(claim: ClaimResult) -> Text:

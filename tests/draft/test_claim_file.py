@@ -1,8 +1,12 @@
+import re
+
 import pandas as pd
 import pytest
+from rich.console import Console
 
 import audit
 from audit.errors import InputError
+from audit.report.paper_terminal import paper_view
 
 
 @pytest.fixture
@@ -66,3 +70,11 @@ def test_the_offered_data_section_tells_the_arithmetic_that_there_are_two_classe
     text = made.text.replace("# data:", "data:").replace("FILL-IN", "300", 1)
     made.path.write_text(text.replace("FILL-IN", "100"), "utf-8")
     assert audit.check(made.path).claims[0].arithmetic == "inconsistent"
+
+
+def test_the_terminal_shows_the_share_of_positives_that_a_row_implies(draft, capsys):
+    # 80 of 100 positives and 270 of 300 negatives are right.
+    made = draft("Model,Accuracy,Recall,Specificity\nOurs,0.875,0.800,0.900\n")
+    Console(width=120).print(paper_view(audit.check(made.path)))
+    low, high = re.search(r"imply that ([\d.]+)–([\d.]+)% of", capsys.readouterr().out).groups()
+    assert 22 < float(low) < 25 < float(high) < 28
