@@ -30,6 +30,8 @@ _NUMBER = {
     )
     for mark, group in ((".", rf"(?:,|{_GROUP})"), (",", rf"(?:\.|{_GROUP})"))
 }
+_PLAIN = {".": re.compile(r"-?[0-9]{1,20}(?:\.[0-9]{1,30})?"), ",": re.compile(r"-?[0-9]{1,20}")}
+"""What `float` reads rightly under each mark."""
 _UNIT = re.compile(
     r"([+-]?)([$€£¥]?)\s?([+-]?[\d.,](?:[\d.,' \xa0\u202f]*\d)?)\s?([^\d\s.,+-]\D*)?"
 )
@@ -55,7 +57,7 @@ def is_number(text: str) -> bool:
 
 
 def _number(text: str, mark: Mark) -> float | None:
-    if len(text) <= _EXACT_DIGITS and text.isdecimal():  # The commonest cell, and so the quickest.
+    if len(text) <= _EXACT_DIGITS and text.isdecimal():
         return float(text)
     if not text.isascii():
         text = text.translate(_PLAIN_SIGNS)
@@ -65,6 +67,17 @@ def _number(text: str, mark: Mark) -> float | None:
         return None
     digits = re.sub(rf"[^\d{mark}eE+-]", "", text).replace(",", ".")
     return float(digits) if abs(float(digits)) < np.inf else None
+
+
+def _all_numbers(texts: Sequence[str], mark: Mark) -> list[float] | None:
+    if all(map(_PLAIN[mark].fullmatch, texts)):  # The commonest column, and so the quickest.
+        return list(map(float, texts))
+    numbers = []
+    for text in texts:
+        if (number := _number(text, mark)) is None:
+            return None
+        numbers.append(number)
+    return numbers
 
 
 def _without_unit(text: str) -> tuple[str, str] | None:
@@ -107,16 +120,8 @@ class Cells:
     @cached_property
     def readings(self) -> dict[Mark, list[float]]:
         """The numbers under each decimal mark that fits every cell."""
-        readings: dict[Mark, list[float]] = {}
-        for mark in _MARKS:
-            numbers = []
-            for text in self.bare:
-                if (number := _number(text, mark)) is None:
-                    break
-                numbers.append(number)
-            else:
-                readings[mark] = numbers
-        return readings
+        readings = {mark: _all_numbers(self.bare, mark) for mark in _MARKS}
+        return {mark: numbers for mark, numbers in readings.items() if numbers is not None}
 
     def column(self, mark: Mark | None) -> Column:
         """`mark` is the file's decimal mark, for a column that can be read both ways."""

@@ -15,7 +15,7 @@ from audit.data.reading import parse
 from audit.data.sources import Access, fetch, locate, unavailable
 from audit.errors import DataUnavailable, InputError, suggestion
 from audit.model.card import Card
-from audit.model.data import Data
+from audit.model.data import NO_DATA, Data
 from audit.model.result import DataSource
 
 
@@ -74,6 +74,8 @@ class Dataset:
 
 
 def open_dataset(data: Data, folder: Path, access: Access, download: bool = True) -> Dataset:
+    if data.private == NO_DATA:
+        raise DataUnavailable(NO_DATA)
     if data.private is not None:
         raise DataUnavailable(
             f"The data is private. {data.private[:1].upper()}{data.private[1:].rstrip('.')}. "

@@ -1,6 +1,5 @@
 """Recognise the patients of a known dataset in a file that was shuffled, renamed or recoded."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
@@ -75,17 +74,17 @@ def _rounded(column: Column) -> Floats:
     return np.round(np.clip(column.values, -1e12, 1e12).astype(np.float32).astype(float), _DECIMALS)
 
 
-def _shares(column: Column) -> Counter[float]:
+def _shares(column: Column) -> dict[float, float]:
     values, counts = np.unique(_rounded(column)[column.present], return_counts=True)
-    return Counter(dict(zip(values.tolist(), (counts / counts.sum()).tolist(), strict=True)))
+    return dict(zip(values.tolist(), (counts / counts.sum()).tolist(), strict=True))
 
 
 def _counterparts(
-    columns: Sequence[Column], shares: Sequence[Counter[float]], fingerprint: Sequence[Column]
+    columns: Sequence[Column], shares: Sequence[dict[float, float]], fingerprint: Sequence[Column]
 ) -> list[Pair]:
     """Pair the columns whose values are spread most alike, whatever their names."""
     candidates = [
-        (sum((wanted & share).values()), i, j)
+        (sum(min(wanted[value], share[value]) for value in wanted.keys() & share.keys()), i, j)
         for j, wanted in enumerate(map(_shares, fingerprint))
         for i, share in enumerate(shares)
     ]

@@ -9,6 +9,8 @@ from audit.model.base import Count, Model, Number, Size, Sizes, Text, Texts, pro
 from audit.model.method import StepList
 from audit.stats.printed import Printed
 
+NO_DATA = "The claim file names no data."
+"""Stands as the reason for private data where a file has no `data`."""
 SOURCES = ("dataset", "file", "private")
 ABOUT_ROWS = ("repeated_subjects", "near_copies", "synthetic_rows", "time_order")
 """The doubts that `cleared` takes by their code. A column is cleared by its name."""

@@ -10,14 +10,13 @@ from pydantic import Field, model_validator
 from audit.errors import InputError, suggestion
 from audit.model.base import Assumption, Id, Model, Text, Texts, problem, problems
 from audit.model.claim import Claim
-from audit.model.data import Data, Protocol
+from audit.model.data import NO_DATA, Data, Protocol
 from audit.model.document import Location
 from audit.model.method import AnyMethod, Method, StepList
 from audit.model.table import ResultTable
 
 AS_STATED = "as-stated"
 HEADLINE = "headline"
-NO_DATA = "The claim file names no data."
 
 
 class Citation(Model):
