@@ -98,6 +98,7 @@ class Resolved:
             self.expensive,
             members=members,
             before_split=named(self.lead.before_split),
+            exact=self.exact,
         )
 
     def _variants(self) -> Iterator[tuple[str, Recipe]]:

@@ -36,6 +36,9 @@ _UNIT = re.compile(
     r"([+-]?)([$€£¥]?)\s?([+-]?[\d.,](?:[\d.,' \xa0\u202f]*\d)?)\s?([^\d\s.,+-]\D*)?"
 )
 _INTEGER = re.compile(r" *[+-]?[0-9]+ *")
+_COUNT = re.compile(
+    r"(?:>=?|≥) ?\d+|\d+ ?\+?|(?:\d+[ _-]?(?:or)?[ _-]?)?(?:more|plus)", re.IGNORECASE
+)
 _PADDING = re.compile(r"0+(?=\d)")
 _PLAIN_SIGNS = {ord("−"): "-"} | {ord(sign) + 0xFEE0: sign for sign in "-.0123456789"}
 """For the minus sign, and the full-width forms that East Asian keyboards type."""
@@ -178,7 +181,7 @@ class Cells:
             unfit = ([t for t in numbers if _number(t.strip(), mark) is None] for mark in _MARKS)
             cause = "has another decimal mark than the rest. Use one mark throughout."
             return self._doubt(min(unfit, key=len)[0], cause)
-        if not self._holds_numbers(numbers) or self._holds_codes(numbers):
+        if not self._holds_numbers(numbers) or self._holds_codes(numbers) or self._holds_counts():
             return None
         text = next(
             t for t, bare in zip(self.filled, self.bare, strict=True) if not is_number(bare)
@@ -205,6 +208,11 @@ class Cells:
         codes = [text for text in self.filled if text.strip()[0].isalpha() and text.isupper()]
         many = len(codes) >= max(_LEAST_CODES, len(self.filled) / 10)
         return many and all(text.strip().isdigit() for text in numbers)
+
+    def _holds_counts(self) -> bool:
+        """A few counts with an open end, such as 0, 1, 2 and '3+', are labels."""
+        texts = [text.strip() for text in self.filled]
+        return len(texts) <= _MOST_LABELS and all(map(_COUNT.fullmatch, texts))
 
     def _doubt(self, text: str, cause: str) -> str:
         line = self.lines[self.texts.index(text)]

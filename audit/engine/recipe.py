@@ -106,6 +106,8 @@ class Recipe:
     members: tuple[Member, ...] = ()
     before_split: Learners = ()
     """Those of its steps that the paper says it applied to all rows."""
+    exact: bool = True
+    """Every setting is as its authors had it."""
 
     @cached_property
     def fits(self) -> int:

@@ -77,6 +77,11 @@ class Test:
     def met(self) -> bool:
         return self.reached_by(self.kindest.mean)
 
+    @property
+    def ahead(self) -> bool:
+        """Whether the re-run beats the printed value by more than the margin."""
+        return self.metric.sign * (self.kindest.mean - self.printed.value) > self.allowance
+
     @cached_property
     def p(self) -> float:
         return max(map(self._p, self.chances))
@@ -187,8 +192,7 @@ class Ruling:
 
     def _why_it_holds(self) -> str:
         test = min(self.tests, key=lambda test: test.p)
-        ahead = test.metric.sign * (test.kindest.mean - test.printed.value) > test.allowance
-        how = "better than" if ahead else "within the margin of"
+        how = "better than" if test.ahead else "within the margin of"
         others = ", and every other score holds too" if len(self.tests) > 1 else ""
         return f"{_found(test)}, {how} the printed {quoted(test.printed)}{others}."
 

@@ -10,6 +10,7 @@ from audit.judge.explanations import best_fit
 from audit.judge.plain.causes import cause
 from audit.judge.plain.lay import STATED, Lay, opening
 from audit.judge.plain.problems import by_gravity, by_name, gravity, problems, reading_of
+from audit.judge.plain.stated import stated_flaws
 from audit.judge.plain.story import Story, rests_on
 from audit.model.result import (
     ClaimResult,
@@ -100,8 +101,10 @@ def _on_what_is_missing(cases: Sequence[Case], claims: Sequence[ClaimResult]) ->
 
 
 def _on_flaws(claims: Sequence[ClaimResult], ranking: FlawRanking | None) -> Iterator[str]:
+    stated = {trial.flaw: trial.question for claim in claims for trial in stated_flaws(claim)}
+    yield from stated.values()
     named = best_fit(ranking)
-    yield from (fit.question for fit in named)
+    yield from (fit.question for fit in named if fit.flaw not in stated)
     for claim in claims:
         if not (named and claim.verdict == "not_reproduced"):
             yield from (e.question for e in claim.trials_where_refuted if e.reaches)

@@ -33,8 +33,8 @@ def around(metric: Metric, value: float, half: float) -> Interval:
     """The scores within `half` of this one on the stabilised scale."""
     low, high = metric.limits
     ends = stabilised(metric, np.array(value)) + np.array([-half, half])
-    if np.isfinite(high - low):
-        scores = low + (high - low) * np.sin(np.clip(metric.sign * ends, 0, np.pi / 2)) ** 2
+    if metric.has_shares:
+        scores = metric.of_share(np.sin(np.clip(metric.sign * ends, 0, np.pi / 2)) ** 2)
     else:
         scores = (high if metric.sign > 0 else low) - metric.sign * np.exp(-ends / _LOG_SCALE)
     return float(scores.min()), float(scores.max())

@@ -287,3 +287,9 @@ def test_features_derived_from_each_other_do_not_turn_ties_into_copies(load, row
     y = age + noise * rng.normal(size=rows) > 55
     frame = stamped(pd.DataFrame({"age": age, "born": 2020 - age, "squared": age**2, "y": y}))
     assert not load(frame, exclude=["entered"]).has_copies
+
+
+@pytest.mark.parametrize("last", ["3+", "3more", "more", "3 or more", ">2"])
+def test_counts_with_an_open_end_are_labels(load, last):
+    table = load({"children": ["0", "1", "2", last] * 10, "y": [0, 1] * 20})
+    assert set(table.levels["children"]) == {"0", "1", "2", last}

@@ -97,3 +97,25 @@ def test_rows_that_only_our_default_drops_are_tried_too(tmp_path, said, verdict)
     assert claim.verdict == verdict
     assert bool(said) or "incomplete rows kept" in claim.variant
     assert "300 of 400 rows were left out" in " ".join(claim.left_out)
+
+
+@pytest.mark.parametrize(
+    ("sensitivity", "exact", "verdict"),
+    [
+        ("0.0%", False, "inconclusive"),
+        ("0.0%", True, "not_reproduced"),
+        ("40%", False, "not_reproduced"),
+    ],
+    ids=["calls-no-row-positive", "exact", "off-the-curve"],
+)
+def test_trading_one_error_for_the_other_is_not_accused(tmp_path, sensitivity, exact, verdict):
+    """The re-run has about 80% of each."""
+    X, flipped = noise(400, 2, positives=0.2)
+    claim = judged(
+        tmp_path,
+        data=write_table(tmp_path, X, (X[:, 0] > 0) ^ flipped),
+        protocol=FIVE_FOLDS,
+        methods={"m": {"steps": ["LinearDiscriminantAnalysis"], "exact": exact}},
+        claims=[scores(specificity="100.0%", sensitivity=sensitivity)],
+    )
+    assert claim.verdict == verdict

@@ -14,7 +14,7 @@ from audit.stats.folds import mean_of_defined
 from audit.stats.metrics import METRICS
 from audit.text import Style, like
 
-_AS_STATED = "What are the scores if the steps before the split use the training rows alone?"
+_AS_STATED = "The paper describes {}. What are the scores if the test rows are set aside first?"
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ def _try(subject: Subject, flaw: Flaw, way: Way) -> Plan[Explanation]:
         return Explanation(
             flaw=flaw.code,
             name=flaw.name,
-            question=_AS_STATED if stated else flaw.question,
+            question=_AS_STATED.format(flaw.name) if stated else flaw.question,
             reaches=reaches,
             stated=stated,
             reading=subject.case.reading,

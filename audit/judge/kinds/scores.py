@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from audit.data.table import Table
-from audit.engine.designs import Design, LeaveOneOut, Run
+from audit.engine.designs import Design, LeaveOneOut, Run, answers
 from audit.engine.nested import cross_validate, real_runs
 from audit.engine.plan import Plan, together
 from audit.engine.recipe import Recipe, baselines
@@ -17,6 +17,7 @@ from audit.judge import evidence
 from audit.judge.judgement import Judgement
 from audit.judge.kinds.kind import Kind, metric_at
 from audit.judge.kinds.spreads import Remark, remark_on
+from audit.judge.kinds.trade_off import another_threshold_explains
 from audit.judge.rule import HEADLINE_LEVEL, LEVEL, Ruling, Test
 from audit.model.claim import Claim
 from audit.model.result import Score
@@ -24,6 +25,7 @@ from audit.model.verdicts import Verdict
 from audit.stats.chance import Chance
 from audit.stats.metrics import METRICS, Metric
 from audit.stats.one_class import for_class
+from audit.stats.predictions import pool
 from audit.stats.sampling import OnAnotherSample, between_samples
 from audit.text import count, listing
 
@@ -93,7 +95,7 @@ def _judge(case: Case, design: Design) -> Plan[Judgement]:
         runs = yield from real_runs(design, recipe, more)
         ruling = ruling_on(runs)
 
-    verdict, reason = _decide(ruling, recipe, len(runs))
+    verdict, reason = _decide(ruling, recipe, len(runs), outer)
     beside = {rival.name: theirs for rival, theirs in zip(rivals, others, strict=True)}
     remarks = [
         None if case.source.absent else remark_on(test.printed, test.metric, design, outer, runs)
@@ -145,13 +147,20 @@ def _chances(
     return [OnAnotherSample(chance, sd, metric.limits) for chance in chances]
 
 
-def _decide(ruling: Ruling, recipe: Recipe, runs: int) -> tuple[Verdict, str]:
+def _decide(ruling: Ruling, recipe: Recipe, runs: int, outer: Sequence[Run]) -> tuple[Verdict, str]:
     if ruling.verdict == "lucky" and runs < _ENOUGH_RUNS and ruling.wants_more_runs:
         return "inconclusive", (
             f"The re-run falls short of the printed scores, but {count(runs, 'run')} "
             "can't tell whether chance accounts for that."
         )
     aims = {learner.aim.metric for learner in recipe.learners if learner.aim}
+    if ruling.verdict == "not_reproduced" and not (recipe.exact or aims):
+        everything = pool([fold for run in answers(outer) for fold in run])
+        if another_threshold_explains(ruling.tests, everything):
+            return "inconclusive", (
+                "The printed scores trade one kind of error for the other. The re-run does not "
+                "give them, but with another decision threshold it comes within chance of them."
+            )
     if ruling.verdict in ("reproduced", "lucky") and all(
         test.metric.name in aims for test in ruling.tests
     ):
