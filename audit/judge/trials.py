@@ -16,6 +16,8 @@ from audit.splits import derive_seed
 from audit.text import listing
 
 _IMPUTER = read_steps({"SimpleImputer": {"strategy": "median"}})
+_SMALL_SHARE = "10%"
+"""The least that papers commonly hold out, and so the kindest guess at an unstated split."""
 _IN_ANY_ORDER = (
     "Shown on the paper's own random split, since shuffling the times gains nothing clear."
 )
@@ -120,6 +122,8 @@ def _variants(case: Case, design: Design) -> Iterator[_Variant]:
         yield stated
     of_methods = list(_of_methods(stated))
     yield from of_methods
+    if design.protocol.split == "unstated":
+        yield _with_a_small_test_set(stated)
     source = case.source
     unencoded = source.data.encoding is None and design.own is None
     if unencoded and (text := text_columns(source.data, design.table)):
@@ -135,6 +139,12 @@ def _of_methods(stated: _Variant) -> Iterator[_Variant]:
             recipes = (*case.recipes[:i], varied, *case.recipes[i + 1 :])
             whose = f" for {recipe.name}" if len(recipes) > 1 else ""
             yield _Variant(replace(case, recipes=recipes), stated.design, (words + whose,))
+
+
+def _with_a_small_test_set(variant: _Variant) -> _Variant:
+    stated = {"split": "holdout", "test_share": _SMALL_SHARE}
+    design = replace(variant.design, protocol=variant.design.protocol.model_copy(update=stated))
+    return _Variant(variant.case, design, (f"only {_SMALL_SHARE} of the rows held out",))
 
 
 def _with_codes(variant: _Variant, text: frozenset[str]) -> _Variant:

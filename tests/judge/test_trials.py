@@ -119,3 +119,15 @@ def test_trading_one_error_for_the_other_is_not_accused(tmp_path, sensitivity, e
         claims=[scores(specificity="100.0%", sensitivity=sensitivity)],
     )
     assert claim.verdict == verdict
+
+
+def test_an_assumed_split_is_not_the_cause_of_an_accusation(tmp_path, noisy_step):
+    def claim(**protocol):
+        methods = {"m": {"steps": [{TREE: {"max_depth": 1}}], "exact": True}}
+        paper = noisy_step | {"protocol": protocol, "methods": methods}
+        return judged(tmp_path, claims=[scores(accuracy="92.5%")], **paper)
+
+    assert claim(split="holdout", test_share="20%").verdict == "not_reproduced"
+    assumed = claim(split="unstated")
+    assert assumed.verdict == "depends_on_reading"
+    assert assumed.variant == "only 10% of the rows held out"
