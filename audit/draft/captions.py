@@ -1,10 +1,12 @@
 """The captions of tables among a page's phrases."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 from audit.draft.grid import CAPTION, Piece, extent, joined
+from audit.draft.headings import heading
 from audit.draft.pdf import Phrase
 
 
@@ -45,11 +47,15 @@ def _continues(caption: list[Phrase], last: list[Phrase], line: list[Phrase]) ->
     height, drop = line[0].height, line[0].y - last[0].y
     if any(b.left - a.right > 1.2 * height for a, b in pairwise(line)):
         return False
+    text = joined(phrase.text for phrase in line)
+    if len(heading(text).metrics) > 1 and not re.search(r"(?i)[,&/]|\b(?:and|vs|of|for)\b", text):
+        return False  # The header of a tight table.
     if CAPTION.fullmatch(joined(phrase.text for phrase in caption).rstrip(".: ")):
         return 0 < drop < 2.5 * height
     whole, span = extent(caption), extent(line)
-    centred = abs(whole.middle - span.middle) < height
+    centred = all(abs(whole.middle - each.middle) < height for each in (extent(last), span))
     if last[-1].text.endswith(".") and len(line[0].words) < 4:
         return False
     full = extent(last).right > whole.right - 2 * height and span.left < whole.left + 5 * height
-    return 0 < drop < 1.45 * height and (centred or full)
+    # A line in small capitals is lower than the type that it is set in.
+    return 0 < drop < 1.45 * max(height, caption[0].height) and (centred or full)

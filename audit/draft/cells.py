@@ -8,8 +8,9 @@ _MARKS = r"(?:[*\u2217⋆★†‡§¶#↑↓?]{1,4}|\^\w{1,3}|[a-e](?:,[a-e]){0
 _BRACKETS = r"[(\[][^()\[\]]{0,12}\d[^()\[\]]{0,24}[)\]]"
 _SPREAD = rf"(?:(?:±|\+/?[-−]) ?{_NUMBER}|{_BRACKETS})"
 _VALUE = rf"[<>≤≥]? ?{_NUMBER}(?: ?{_MARKS})?(?: ?{_SPREAD}%?)?(?: ?{_MARKS})?"
-_BLANK = r"[-–—−_]{1,3}|[x×]|(?i:n/?a|n\.a\.|nr|nan)"
+_BLANK = r"[-–—−_]{1,3}|[x×]|(?i:n/?a|n\.a\.|nr|nan|tbd)"
 _CELL = re.compile(rf"(?:{_VALUE}|{_BLANK})(?= |$)")
+_WITH_UNIT = re.compile(rf"{_NUMBER} ?(?:m?s|sec(?:ond)?s?|min(?:ute)?s?|hours?|[KMG]B)(?= |$)")
 _RAISED = re.compile(r"[⁰¹²³⁴-⁹ᵃᵇᶜᵈᵉ]+")
 _LONGEST_CELL = 60
 
@@ -42,10 +43,10 @@ def without_marks(text: str) -> str:
 
 
 def trailing_cells(line: str) -> tuple[str, list[str]]:
-    """A line's words, and the numbers and blanks that end it."""
+    """A line's words, and the numbers, times, sizes and blanks that end it."""
     start, cells, at = 0, [], 0
     while at < len(line):
-        if found := _CELL.match(line, at):
+        if found := (at and _WITH_UNIT.match(line, at)) or _CELL.match(line, at):
             cells.append(found[0])
             at = found.end() + 1
         else:

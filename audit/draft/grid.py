@@ -127,6 +127,8 @@ def _spread(
     said: list[list[str]] = [[] for _ in columns]
     for piece in line:
         under, nearest = _under(piece, columns), _nearest(piece, columns)
+        if len(under) > 1 and len(line) == 1 and _is_title(piece, [below[j] for j in numeric]):
+            return [piece.text if j in numeric else "" for j in range(len(columns))]
         if len(under) > 1 and _is_several(piece, [below[j] for j in under]):
             for word in piece.words:
                 said[_nearest(word, columns)].append(word.text)
@@ -143,11 +145,17 @@ def _spread(
     return list(map(joined, said))
 
 
+def _is_title(piece: Piece, below: Sequence[str]) -> bool:
+    """A long line above a complete header serves every column, not just those that it covers."""
+    distinct = all(below) and len(set(below)) == len(below)
+    return distinct and len(piece.words) > 4 and len(list(mentions(piece.text))) < 2
+
+
 def _is_several(piece: Piece, below: Sequence[str]) -> bool:
     """Headings in narrow columns stand no further apart than words do."""
-    if len(piece.words) < 2:
-        return False
     names = len(list(mentions(piece.text)))
+    if len(piece.words) < 2 or (names == 1 and not heading(piece.text).rest):
+        return False
     return names > 1 or (not any(below) and len(piece.words) >= len(below))
 
 

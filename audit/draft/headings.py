@@ -28,6 +28,8 @@ _ONLY_IN_CAPITALS = {"for", "ap", "pre", "fm", "dor", "far"}
 _INITIALS = (
     {"p": "precision", "r": "sensitivity", "f": "f1", "a": "accuracy", "ac": "accuracy"},
     {"pr": "precision", "re": "sensitivity", "ac": "accuracy"},
+    {"pre": "precision", "rec": "sensitivity"},
+    {"pre": "precision", "acc": "accuracy"},
     {"se": "sensitivity", "sp": "specificity", "ac": "accuracy"},
     {"sn": "sensitivity", "sp": "specificity", "ac": "accuracy"},
 )
@@ -36,15 +38,17 @@ _WORD = re.compile(r"\b[Ll][Rr][+−-](?!\w)|[^\W_]+(?:\.\d+)?")
 _LONGEST_NAME = 6
 _SAYS_NOTHING = re.compile(
     r"(?i)(?:±|\+/-) ?(?:sd|std|se)\w*\.?|\((?:sd|std|avg)\s*\)|\bavg ?± ?std\b"
-    r"|(?:95 ?% ?)?\bCI\b|\bin ?%|\^\w+|[%↑↓*†‡]"
+    r"|(?:95 ?% ?)?\bCI\b|\bin ?(?:%|percent\w*)|\^\w+|[%↑↓*†‡]"
     r"|\b(?:scores?|rates?|values?|mean|overall|percent(?:age)?|measures?|results?|of|the"
     r"|performance|evaluation|metrics?)\b"
 )
 _NO_SCORE = re.compile(
     r"(?i)[@Δ∆]|\b(?:std|sd|se|stdev|deviation|standard|variance|gain|diff\w*|improve\w*|change"
     r"|drop|increase|decrease|lower|upper|ci|p|rank|time|seconds?|ms|loss|epochs?"
-    r"|threshold|cut-?off|squared?|top-?[2-9]|no\. of|number|size|year)\b"
+    r"|threshold|cut-?off|squared?|top-?[2-9]|no\. of|number|size|year"
+    r"|params|latency)\b"
 )
+OTHER_MEASURE = re.compile(r"(?i)\b(?:c-ind\w+|concordance|iou|jaccard|mse|correlation)\b")
 
 
 @dataclass(frozen=True)
@@ -57,7 +61,8 @@ class Heading:
     @property
     def is_no_score(self) -> bool:
         """It is a score's spread or change, or a time or a count."""
-        return _NO_SCORE.search(self.rest) is not None or len(self.rest.split()) > 12
+        named = _NO_SCORE.search(self.rest) or OTHER_MEASURE.search(self.rest)
+        return named is not None or len(self.rest.split()) > 12
 
 
 @dataclass(frozen=True)
@@ -103,7 +108,7 @@ def headings(texts: Sequence[str]) -> list[Heading]:
     spelt = []
     for text, word in zip(texts, last, strict=True):
         if word in initials:
-            text = re.sub(rf"(?i)\b{word}\b(?=\W*$)", initials[word], text)
+            text = re.sub(rf"(?i)(?<![^\W_]){word}\b(?=\W*$)", initials[word], text)
         spelt.append(re.sub(r"(?i)\baverage ", "", text) if means else text)
     return list(map(heading, spelt))
 
@@ -125,7 +130,7 @@ def says_percent(text: str) -> bool:
 
 
 def _telling(text: str) -> str:
-    kept = re.sub(r"[(\[][\s/,-]*[)\]]", "", _SAYS_NOTHING.sub(" ", text))
+    kept = re.sub(r"[(\[][\s/,.-]*[)\]]", "", _SAYS_NOTHING.sub(" ", text))
     return " ".join(kept.split()).strip(" .,:;/-–_")
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from audit.draft.captions import Caption, captions
 from audit.draft.cells import is_blank, is_numeric
 from audit.draft.grid import Found, Grid, Piece, Row, extent, grid_of, joined
-from audit.draft.headings import mentions
+from audit.draft.headings import heading, mentions
 from audit.draft.pdf import Page, Phrase
 
 _ROW_GAP = 7
@@ -20,6 +20,9 @@ _PART_GAP = 45
 _PROSE_WORDS = 8
 _OF_PROSE = re.compile(
     r"[a-z]{4}\.$|^[a-z].*\)\.$|\b(?:is|are|was|were|has|have|that|which|an|we)\b"
+)
+_END_OF_NAME = re.compile(
+    r"(?i)(?:model|classifier|regress(?:ion|or)|network|forest|tree|machine|neighbou?r|baye)s?"
 )
 _FIGURE = re.compile(r"(?i)fig(?:ure|\.) ?\d")
 
@@ -132,9 +135,15 @@ class _Layout:
         return [block[1:] if self._starts_in_header(block) else block for block in blocks]
 
     def _starts_in_header(self, block: list[list[int]]) -> bool:
-        """Whole numbers may be headings, such as classes or numbers of features."""
+        """Numbers may be headings, such as classes, or the threshold in a metric's name."""
         if len(block) < 2:
             return False
+        number, span = self._phrases[block[0][0]], extent([self._phrases[i] for i in block[1]])
+        beside = (
+            each for each in self._phrases[block[0][0] : block[1][0]] if each.y < number.y + 1
+        )
+        if any(each.left > span.left and heading(each.text).metrics for each in beside):
+            return 2 * len(block[0]) < len(block[1])
         first, second = ([self._phrases[i].text for i in row] for row in block[:2])
         whole = all(re.fullmatch(r"\d+%?|\d+ ?[:/-] ?\d+", text) for text in first)
         return whole and len(first) < len(second) and any("." in text for text in second)
@@ -244,7 +253,7 @@ def _hangs(row: list[Phrase], first: Phrase) -> bool:
 
 
 def _is_sequel(text: str) -> bool:
-    return text[0].islower() or text[0] in "(+&["
+    return text[0].islower() or text[0] in "(+&[" or _END_OF_NAME.fullmatch(text) is not None
 
 
 def _ends_row(
@@ -273,6 +282,7 @@ def _section_titles(before: list[Phrase], first: Phrase) -> list[Phrase]:
     rest = before[len(above) :]
     if not above or not rest or above[-1].right > first.left:
         return above if rest or any(phrase.right > first.left for phrase in above) else []
-    wrapped = rest[0].y - above[-1].y < 1.15 * first.height and rest[0].overlap(above[-1]) > 0
+    reach = (1.5 if _is_sequel(rest[0].text) else 1.15) * first.height
+    wrapped = rest[0].y - above[-1].y < reach and rest[0].overlap(above[-1]) > 0
     hangs = rest[-1].y - first.y > 0.3 * first.height
     return [] if hangs or wrapped else above

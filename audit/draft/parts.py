@@ -45,8 +45,9 @@ def parts_of(scores: Sequence[Score]) -> Iterator[Part]:
         headings = []
         places = {(s.model, s.column, s.text) for own in columns.values() for s in own}
         clashes = len(places) > len({place[:2] for place in places})
+        in_percents = _scales(columns)
         for column, own in columns.items():
-            percent = _is_percent(own)
+            percent = in_percents[_without_class(column)]
             headings.append(f"{column} (%)" if percent else column)
             by_model = defaultdict(list)
             for score in own:
@@ -54,6 +55,18 @@ def parts_of(scores: Sequence[Score]) -> Iterator[Part]:
             for model, row in rows.items():
                 row.append(_cell(by_model[model], percent, in_percent, clashes))
         yield Part(name, headings, rows, models)
+
+
+def _without_class(column: str) -> str:
+    return "".join(column.partition(" of ")[:2])
+
+
+def _scales(columns: dict[str, list[Score]]) -> dict[str, bool]:
+    """Whether each is in percent. The classes of one metric share its scale."""
+    pooled: dict[str, list[Score]] = defaultdict(list)
+    for column, own in columns.items():
+        pooled[_without_class(column)] += own
+    return {column: _is_percent(own) for column, own in pooled.items()}
 
 
 def _size(score: Score) -> float:

@@ -1,21 +1,25 @@
 """A table whose cells only spaces divide, as it is when copied from a PDF."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from audit.draft.axes import OF_CLASSES
 from audit.draft.cells import is_numeric, tidy, trailing_cells
 from audit.draft.grid import Grid, Piece, Row, grid_of, joined
-from audit.draft.headings import mentions
+from audit.draft.headings import heading, headings, mentions
 from audit.draft.models import is_model
 
 _CORNER = re.compile(
-    r"(?i)(?:(?:ml|evaluation|performance) )?"
-    r"(?:model|classifier|method|algorithm|technique|metric|measure|data ?set)s?(?: name)? "
+    r"(?i)(?:(?:s[lr]?\W{0,2})?no\.? |# )?(?:(?:ml|evaluation|performance) )?"
+    r"(?:model|classifier|method|algorithm|technique|metric|measure|data ?set|class(?:es)?)"
+    r"s?(?: name)? "
 )
 _QUALIFIER = re.compile(
     r"(?i)(?:\b(?:train(?:ing)?|test(?:ing)?|validation|macro|micro|weighted|average|mean)[ -])+$"
 )
+_HEADING = re.compile(r"(?i)[^\s(]+(?: (?:score|rate|measure)\b)?(?: ?\([^()]*\))?")
 _TRAILER = re.compile(r"(?i)(?:[ -]?(?:score|rate|%|[(\[][^()\[\]]*[)\]]|± ?\w+|[↑↓]))*")
 
 
@@ -35,9 +39,18 @@ def pasted_grid(lines: Sequence[str]) -> tuple[str, Grid]:
     texts = list(map(tidy, lines))
     if 1 < first < len(texts) and not trailing_cells(texts[first])[0]:
         first -= 1  # One cell on each line: the name came just before.
+    return _unaligned(texts, first)
+
+
+def _unaligned(texts: Sequence[str], first: int) -> tuple[str, Grid]:
+    """The longest row shows the number of columns, unless it holds a broken number."""
     body = _body(texts[first:])
-    width = max((len(line.cells) for line in body), default=0)
+    widths = Counter(len(line.cells) for line in body)
+    width = max(widths, default=0)
     title, header = _header(texts[:first], width)
+    if not header and widths[width] == 1 and widths[width - 1] > 1:
+        width -= 1
+        title, header = _header(texts[:first], width)
     return title, grid_of(header, [_row(line, width) for line in body])
 
 
@@ -75,11 +88,7 @@ def _aligned(lines: Sequence[str], first: int) -> tuple[str, Grid]:
         else:
             section = tidy(line)
     if start == first:  # The header's own spaces are single.
-        width = max(len(_scores(line)) for line in lines[first:])
-        title, header = _header(list(map(tidy, lines[:first])), width)
-        return title, grid_of(
-            header, [_row(x, width) for x in _body(list(map(tidy, lines[first:])))]
-        )
+        return _unaligned(list(map(tidy, lines)), first)
     return joined(map(tidy, lines[:start])), grid_of(above[start:], rows)
 
 
@@ -105,7 +114,10 @@ def _with_numbered_names(lines: list[_Line]) -> list[_Line]:
     """In 'Model 2 0.81 0.79', the 2 is part of the name if other rows have two numbers."""
     decimals = [line for line in lines if "." in "".join(line.cells[:1])]
     width = max((len(line.cells) for line in decimals), default=0)
+    counts_up = all(re.match(rf"0?{i}[.)]? \D", line.label) for i, line in enumerate(lines, 1))
     for line in lines:
+        if counts_up and len(lines) > 1:
+            line.label = line.label.partition(" ")[2]
         if width and len(line.cells) == width + 1 and line.cells[0].isdigit():
             line.label = f"{line.label} {line.cells.pop(0)}".strip()
     return lines
@@ -113,26 +125,35 @@ def _with_numbered_names(lines: list[_Line]) -> list[_Line]:
 
 def _row(line: _Line, width: int) -> Row:
     pieces = [Piece(text, j, j + 1) for j, text in enumerate([line.label, *line.cells]) if text]
-    doubt = "its row has fewer numbers than the table has columns"
-    return Row(pieces, line.section, doubt if len(line.cells) < width else "")
+    doubt = "its row does not have one number for each column"
+    return Row(pieces, line.section, doubt if len(line.cells) != width else "")
 
 
 def _header(lines: Sequence[str], width: int) -> tuple[str, list[list[Piece]]]:
     """The fewest last lines that give one heading for each column."""
-    for cut in (_by_metric, _by_word):
+    for cut in (_by_metric, _by_word, _by_initial):
         for start in range(len(lines) - 1, max(len(lines) - 2 * width - 3, -1), -1):
             texts = cut(lines[start:], width)
-            if len(texts) != width:
+            if not texts or len(texts) != width:
                 continue
             lowest = [Piece(text, j + 1, j + 2) for j, text in enumerate(texts)]
             upper = _upper(lines[start - 1], texts) if start else []
-            corner = [Piece("model", 0, 1)] if _names_models(lines[start:]) else []
+            named = _CORNER.match(f"{lines[start]} ")
+            if not (named or upper) and _is_half_a_header(lines[:start], texts):
+                continue
+            corner = [Piece(named[0].strip(), 0, 1)] if named else []
             return joined(lines[: start - bool(upper)]), [upper, [*corner, *lowest]]
     return joined(lines), []
 
 
-def _names_models(lines: Sequence[str]) -> bool:
-    return re.match(r"(?i)(?:ml )?(?:model|classifier|method|algorithm)", lines[0]) is not None
+def _is_half_a_header(above: Sequence[str], texts: Sequence[str]) -> bool:
+    """A metric in the line above may head only one of these columns, and nothing shows which."""
+    return bool(heading(joined(above[-1:])).metrics) and not heading(joined(texts)).metrics
+
+
+def _heads_cases(text: str) -> bool:
+    """Such a column's words can't be told from the end of a model's name."""
+    return OF_CLASSES.search(text) is not None or "data" in text.casefold()
 
 
 def _by_metric(lines: Sequence[str], width: int) -> list[str]:
@@ -153,8 +174,23 @@ def _by_metric(lines: Sequence[str], width: int) -> list[str]:
         return []
     texts += filter(None, [text[at:].strip()])
     named_first = next(mentions(texts[0]), None) is not None
-    has_corner = _CORNER.match(text) is not None
-    return texts[1:] if len(texts) > width and not (named_first or has_corner) else texts
+    if len(texts) <= width or named_first:
+        return texts
+    if _CORNER.match(text):  # The first words end its name, or else they head a column.
+        last = heading(texts[-1])
+        if _heads_cases(texts[0]) or not (last.metrics or last.is_no_score):
+            return texts
+    return texts[1:]
+
+
+def _by_initial(lines: Sequence[str], width: int) -> list[str]:
+    """Headings of one word each, such as P, R and F, after a first heading of any length."""
+    words = _HEADING.findall(lines[0])
+    named = [bool(each.metrics) for each in headings(words)]
+    fits = 1 < width < len(words) and named[-width] and named[-1] and not any(named[:-width])
+    first = f"{joined(words[:-width])} "
+    alone = len(lines) == 1 and not (_heads_cases(first) or _QUALIFIER.search(first))
+    return words[-width:] if fits and alone else []
 
 
 def _by_word(lines: Sequence[str], width: int) -> list[str]:
@@ -164,7 +200,7 @@ def _by_word(lines: Sequence[str], width: int) -> list[str]:
     text = _CORNER.sub("", f"{joined(lines)} ", 1) if _CORNER.match(f"{lines[0]} ") else None
     if len(lines) > 1:
         return list(lines if text is None else lines[1:])
-    words = re.findall(r"[^\s(]+(?: ?\([^()]*\))?", lines[0] if text is None else text)
+    words = _HEADING.findall(lines[0] if text is None else text)
     return words if len(words) == width else _by_model(words)
 
 

@@ -24,6 +24,8 @@ _CELL_GAP = 0.6
 """Of the text's height. The spaces between words are narrower, and those between cells wider."""
 _SOFT_HYPHEN = "\x02"
 _LONGEST_LABEL = 6
+_NEIGHBOURS = 12
+"""How many phrases away the same column of the next row may be."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,7 +64,7 @@ def read_pdf(path: Path, only: int | None = None) -> Pdf:
             if only is not None and not 1 <= only <= len(document):
                 raise InputError(f"{path} has {count(len(document), 'page')}, so no page {only}.")
             pages = [_page(document, i + 1, only in (None, i + 1)) for i in range(len(document))]
-            return Pdf(_title(pages), pages)
+            return Pdf(_title(pages), [_without_running_head(page, pages) for page in pages])
     except pdfium.PdfiumError as error:
         if "password" in str(error).casefold():
             cause = "The PDF is locked with a password. Open it, and save a copy without one."
@@ -82,6 +84,18 @@ def _page(document: pdfium.PdfDocument, number: int, wanted: bool) -> Page:
         text = "".join(chr(c) if 0 < c < 0xD800 or 0xE000 <= c < 0x110000 else "?" for c in codes)
         phrases = _phrases(list(_words(layer, text))) if wanted else []
     return Page(number, tidy(text.replace(_SOFT_HYPHEN, "")), phrases)
+
+
+def _without_running_head(page: Page, pages: list[Page]) -> Page:
+    """It would pass for a heading of a table at the top of the page."""
+    if not page.phrases:
+        return page
+    top = min(page.phrases, key=lambda phrase: phrase.y)
+    line = [phrase for phrase in page.phrases if phrase.level_with(top)]
+    longest = max((phrase.text for phrase in line), key=len)
+    if len(line) > 3 or len(longest.split()) < 4 or sum(longest in p.text for p in pages) < 3:
+        return page
+    return replace(page, phrases=[each for each in page.phrases if not each.level_with(top)])
 
 
 def _title(pages: list[Page]) -> str:
@@ -157,7 +171,22 @@ def _phrases(words: list[Phrase]) -> list[Phrase]:
             phrases.append(phrase)
         else:
             phrases[owner] = _phrase([phrases[owner], phrase])
-    return phrases
+    return [part for i in range(len(phrases)) for part in _name_and_number(phrases, i)]
+
+
+def _name_and_number(phrases: list[Phrase], i: int) -> list[Phrase]:
+    """The longest name in a column may stand as close to its number as words do."""
+    phrase = phrases[i]
+    words = [word for word in phrase.words if isinstance(word, Phrase)]
+    if not 1 < len(words) <= _LONGEST_LABEL + 1 or is_numeric(phrase.text):
+        return [phrase]
+    last = words[-1]
+    if is_numeric(last.text) and re.search(r"\d\.\d|%", last.text):
+        for other in phrases[max(i - _NEIGHBOURS, 0) : i + _NEIGHBOURS]:
+            in_line = abs(other.middle - last.middle) < 0.5 * last.height
+            if in_line and abs(other.y - last.y) < 3 * last.height and is_numeric(other.text):
+                return [_phrase(words[:-1]), _phrase([last])]
+    return [phrase]
 
 
 def _phrase(words: list[Phrase]) -> Phrase:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from audit.draft.axes import AVERAGE, CLASS, OF_CLASSES, OF_MODELS, TEST, TRAINING, Axis, is_a_class
 from audit.draft.cells import is_blank, is_numeric, without_marks
 from audit.draft.grid import CAPTION, Found, joined
-from audit.draft.headings import Heading, heading, headings
+from audit.draft.headings import OTHER_MEASURE, Heading, heading, headings
 from audit.draft.models import is_model
 from audit.stats.metrics import METRICS
 
@@ -15,7 +15,7 @@ CITATION = re.compile(r"\[\d{1,3}(?:[,–-] ?\d{1,3})*\](?<!, \d\d\])|\bet\.? al
 _OF_OTHER_NUMBERS = re.compile(r"(?i)^[^.]*\.?[^.]*\b(?:p-?values?|differences?|gains?|ranks?)\b")
 _OF_COUNTS = re.compile(r"(?i)\b(?:confusion|matrix|[TF][PN]|actual|predicted|support|time)\b|^$")
 _OF_RUNS = re.compile(r"(?i)\b(?:folds?|cross.validation|runs?|splits?|iterations?|trials?)\b")
-_SERIAL = re.compile(r"(?i)(?:s[lr]?\W{0,2})?(?:no?\W?|#|id)|")
+_SERIAL = re.compile(r"(?i)(?:s[lr]?\W{0,2})?(?:no?\W?|#|id|rank)|")
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,8 @@ class _Reader:
         self._numeric = [j for j, title in enumerate(titles) if self._holds_scores(j, title)]
         names = [t if j in self._numeric else heading("") for j, t in enumerate(titles)]
         self._header = Axis("", names, across=True)
-        sides = [self._side(j) for j in range(len(titles)) if j not in self._numeric]
+        worded = [j for j in range(len(titles)) if j not in self._numeric]
+        sides = [self._side(j) for j in worded if not self._is_remark(j)]
         sections = Axis("", headings([row.section for row in found.grid.rows]))
         self._sides = [side for side in sides if side]
         self._axes = [*self._sides, self._header, sections]
@@ -81,11 +82,19 @@ class _Reader:
         named = any(heading(text).metrics for text in self._grid.headings[j:])
         return bool(title.metrics) or not (whole and named)
 
+    def _is_remark(self, j: int) -> bool:
+        """Words to the right of the scores, such as a time or a verdict, seldom name anything."""
+        if not self._numeric or not 0 < self._numeric[0] < j:
+            return False
+        title, cells = self._grid.headings[j], self._column(j)
+        titled = OF_MODELS.search(title) or OF_CLASSES.search(title) or "data" in title.casefold()
+        return not (titled or any(CITATION.search(cell) or is_model(cell) for cell in cells))
+
     def _side(self, j: int) -> Axis | None:
         """A name that serves several rows stands in the first of them, or in their middle."""
         cells, title = self._column(j), self._grid.headings[j]
         filled = [i for i, cell in enumerate(cells) if cell]
-        counts_up = [cell.rstrip(".)") for cell in cells] == [str(i + 1) for i in range(len(cells))]
+        counts_up = [c.rstrip(".)").lstrip("0") for c in cells] == [str(i + 1) for i in filled]
         if not filled or (counts_up and _SERIAL.fullmatch(title)):
             return None
         if j > 0 and _OF_COUNTS.search(title) and all(is_numeric(cells[i][:9]) for i in filled):
@@ -139,7 +148,8 @@ class _Reader:
     def scores(self) -> Iterator[Score]:
         corner = [title for j, title in enumerate(self._grid.headings) if j not in self._numeric]
         around = heading(joined([*corner, self._caption]))
-        vague = len(around.metrics) != 1 or _OF_OTHER_NUMBERS.search(self._caption)
+        other = OTHER_MEASURE.search(joined([*self._grid.headings, self._caption]))
+        vague = len(around.metrics) != 1 or other or _OF_OTHER_NUMBERS.search(self._caption)
         if self._metrics is None and (vague or self._models is None):
             return
         if _lists_settings(self._caption) and len(self._numeric) == 1:
@@ -233,4 +243,6 @@ class _Reader:
 def _lists_settings(caption: str) -> bool:
     """Such a table may have a line that reads 'Metric: accuracy', over its number of epochs."""
     of_results = heading(caption).metrics or re.search(r"(?i)result|perform|compar|effect", caption)
-    return not of_results and bool(re.search(r"(?i)parameter|setting|configuration", caption))
+    return not of_results and bool(
+        re.search(r"(?i)parameter|setting|set-?up|configuration", caption)
+    )

@@ -9,13 +9,20 @@ from pathlib import Path
 from audit.data.files import read_bytes
 from audit.draft.cells import is_blank, is_numeric, tidy
 from audit.draft.grid import CAPTION, MAX_COLUMNS, Found, Piece, Row, grid_of, joined
-from audit.draft.markup import Marked, html_tables, latex_tables, plain_markdown
+from audit.draft.markup import (
+    MAX_LINE,
+    Marked,
+    html_tables,
+    latex_tables,
+    markdown_cells,
+    markdown_tables,
+    plain_markdown,
+)
 from audit.draft.pasted import pasted_grid
 from audit.errors import InputError
 from audit.model.decoding import decode
 
 MAX_BYTES = 2_000_000
-MAX_LINE = 5_000
 MAX_LINES = 2_000
 _RULE = re.compile(r"[\s|:+=_─━-]*[=_─━-]{3}[\s|:+=_─━-]*|\|[\s|:-]*-[\s|:-]*")
 
@@ -31,10 +38,13 @@ def typed_tables(path: Path) -> list[Found]:
             f"{path}: Larger than the limit of {MAX_BYTES:,} bytes. Keep the table only."
         )
     text = decode(content, str(path))
+    marked = list(markdown_tables(text))
     if re.search(r"(?i)<table\b", text):
-        return list(map(_found, html_tables(text)))
-    if "&" in text and "\\\\" in text:
-        return list(map(_found, latex_tables(text)))
+        marked += html_tables(text)
+    if "\\begin{tab" in text or (not marked and "&" in text and "\\\\" in text):
+        marked += latex_tables(text)
+    if marked:
+        return list(map(_found, marked))
     if any(len(line) > MAX_LINE for line in text.split("\n")):
         raise InputError(f"{path}: A line is past the limit of {MAX_LINE:,} characters.")
     if text.count("\n") > MAX_LINES:
@@ -68,8 +78,7 @@ def _of_lines(lines: list[str]) -> Found:
     first = next(i for i, line in enumerate(lines) if delimiter in line)
     title = joined([caption, *(tidy(plain_markdown(line)) for line in lines[:first])])
     if delimiter == "|":
-        cut = [re.sub(r"^\s*\||\|\s*$", "", line).split("|") for line in lines[first:]]
-        rows = [list(map(plain_markdown, row)) for row in cut]
+        rows = list(map(markdown_cells, lines[first:]))
     else:
         try:
             rows = list(csv.reader((f"{line}\n" for line in lines[first:]), delimiter=delimiter))

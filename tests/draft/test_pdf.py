@@ -109,3 +109,28 @@ def test_a_pdf_that_cannot_be_read_says_why(draft, pdf):
     cut.write_bytes(cut.read_bytes()[:100])
     with pytest.raises(InputError, match="damaged"):
         draft(pdf=cut)
+
+
+def test_a_running_head_is_no_heading(draft, pdf):
+    head = Text(150, 100, "Journal of Training Studies")
+    pages = [[head, *TABLE[2:-1], Text(50, 170, "Table 2. Results")], [head], [head]]
+    assert draft(pdf=pdf(*pages)).cells == CELLS
+
+
+def test_a_name_may_touch_its_number_or_start_a_line_above_it(draft, pdf):
+    at = (50, 138)
+    page = [
+        Text(50, 100, "Table 1. Results"),
+        *line(120, "Model", "Accuracy", at=at),
+        *line(134, "SVM", "0.91", at=at),
+        *line(148, "Logistic regression", "0.85", at=at),
+        *line(162, "KNN", "0.80", at=at),
+        *line(176, "Random", at=at),
+        *line(190, "Forest", "0.75", at=at),
+    ]
+    assert {name: cell for (_, name, _), cell in draft(pdf=pdf(page)).cells.items()} == {
+        "svm": "0.91",
+        "logistic-regression": "0.85",
+        "knn": "0.80",
+        "random-forest": "0.75",
+    }

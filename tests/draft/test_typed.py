@@ -140,3 +140,61 @@ def test_folds_and_datasets_are_not_taken_for_models(draft, table):
         ("Fold 1", "ours", "accuracy"): "0.9",
         ("Fold 1", "theirs", "accuracy"): "0.8",
     }
+
+
+def test_a_readme_gives_each_of_its_tables_and_none_of_its_prose(draft):
+    made = draft(
+        "# Churn\n\nRun `a && b` on C:\\\\data.\n\n| File | Rows |\n|---|---|\n| a.csv | 30.5 |\n\n"
+        "## Accuracy\n\n| Model | Pima |\n|-|-|\n| [SVM](svm.md) 🥇 | 0.81 |\n\n"
+        "## More\n\n| Model | AUC | Verdict |\n|-|-|-|\n| KNN | 0.7 | Poor |\n| SVM | TBD | - |\n"
+    )
+    assert made.cells == {("Pima", "svm", "accuracy"): "0.81", ("", "knn", "auroc"): "0.7"}
+
+
+def test_latex_keeps_subscripts_and_deltas_and_a_caption_serves_one_table(draft):
+    made = draft(
+        r"""\begin{table}\caption{Accuracy}\begin{tabular}{lccc}
+        Model & F1\textsubscript{macro} & $F1_{\text{micro}}$ & $\Delta$ AUC \\
+        SVM & 0.81 & 0.85 & 0.02 \end{tabular}\end{table}
+        \begin{tabular}{lc} Model & Weight \\ KNN & 0.4 \end{tabular}"""
+    )
+    assert made.cells == {("", "svm", "f1_macro"): "0.81", ("", "svm", "f1_micro"): "0.85"}
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "Model Architecture Precision Recall\nSVM 0.8 0.7\nKNN 0.6 0.5",
+        "Model Precision Recall Run time\nSVM 0.8 0.7 7.5 sec\nKNN 0.6 0.5 2 ms",
+        "No. Model Pre Rec\n1 SVM 0.8 0.7\n2 KNN 0.6 0.5",
+        "Our systems P R\nSVM 0.8 0.7\nKNN 0.6 0.5",
+        "Model Precision Recall\nSVM 0.8 0.7\nKNN 0.6 0.5\nRF 0.9 4 0.4",
+    ],
+)
+def test_pasted_names_units_and_serial_numbers_move_no_score(draft, table):
+    assert draft(table).cells == {
+        ("", "svm", "precision"): "0.8",
+        ("", "svm", "sensitivity"): "0.7",
+        ("", "knn", "precision"): "0.6",
+        ("", "knn", "sensitivity"): "0.5",
+    }
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "Some words\nand more words",
+        "Time Acc.\nHL DO SL LR\nSGD 0.1 0.2 9 0.82\nAdam 0.3 0.1 8 0.84",
+        "Model Class Precision Recall\nSVM Sick 0.8 0.7\nWell 0.6 0.5",
+        "Table 1. Accuracy, as the C-index\nModel,Pima\nSVM,0.7",
+    ],
+)
+def test_numbers_that_may_be_of_another_metric_or_model_are_refused(draft, table):
+    with pytest.raises(InputError, match=r"Found no scores|Every number is in doubt"):
+        draft(table)
+
+
+def test_the_classes_of_a_metric_share_its_scale(draft):
+    made = draft("Class,Precision\nA,91.0\nB,88.5\nC,0.24\n")
+    assert list(made.cells.values()) == ["91.0", "88.5"]
+    assert " 0.24? Left blank" in made.text
