@@ -14,7 +14,9 @@ _FINE_DIGIT = 0.001
 
 def below_baseline(claim_id: str, printed: dict[str, Printed], table: Table) -> list[Finding]:
     """Only for metrics on which always giving the commonest class is the natural floor."""
-    counts = np.bincount(table.y[table.external] if table.external.any() else table.y)
+    external = table.external.any()
+    counts = np.bincount(table.y[table.external] if external else table.y)
+    rows = "the test data" if external else table.name
     majority = float(counts.max() / counts.sum())
     floors = {
         "accuracy": majority,
@@ -38,7 +40,7 @@ def below_baseline(claim_id: str, printed: dict[str, Printed], table: Table) -> 
     if not no_better:
         return []
     message = (
-        f"Always predicting the commonest class of {table.name} does at least as well as the "
+        f"Always predicting the commonest class of {rows} does at least as well as the "
         f"printed value: {'; '.join(no_better)}."
     )
     if better:
