@@ -16,6 +16,7 @@ TIMED = (
     "perceptron",
     "arithmetic",
     "whole_audit",
+    "ten_models",
     "more_rows",
 )
 

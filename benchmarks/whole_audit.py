@@ -16,6 +16,7 @@ from audit.data.table import load_table
 from audit.model.data import Data
 from benchmarks.timing import Row
 
+ROOT = Path(__file__).resolve().parents[1]
 USUAL_ROWS = 4240
 """The size of Framingham, the largest table that a bundled paper's own claims rest on."""
 CARDIO = Data(dataset="cardio", target="cardio", positive=1)
@@ -90,13 +91,15 @@ def write_paper(folder: Path, name: str, rows: int, **method: object) -> Path:
     return path
 
 
-def run_audit(paper: Path, *flags: str) -> Usage:
+def run_audit(paper: Path, *flags: str, code: Path = ROOT) -> Usage:
     """From the start of the process to its end, imports and report included."""
-    command = [sys.executable, "-m", "audit", "run", paper, "--out", paper.parent / "out", *flags]
+    out = paper.parent / f"out-{code.name}"
+    command = [sys.executable, "-m", "audit", "run", paper, "--out", out, *flags]
     environment = {**os.environ, "AUDIT_CACHE_DIR": str(paper.with_suffix(".cache"))}
+    environment["PYTHONPATH"] = str(code)
     start = time.perf_counter()
     process = subprocess.Popen(
-        command, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        command, cwd=code, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
     )
     _, status, usage = os.wait4(process.pid, 0)
     if status:
