@@ -89,7 +89,18 @@ def grid_of(header: Sequence[Sequence[Piece]], rows: Sequence[Row]) -> Grid:
     for line in reversed(header):
         above = _spread(line, columns, headings, numeric)
         headings = [joined(pair) for pair in zip(above, headings, strict=True)]
+    for j in reversed(range(1, min(numeric, default=0))):
+        if not headings[j] and _ends_names(
+            [row[j - 1] for row in cells], [row[j] for row in cells]
+        ):
+            del headings[j]
+            cells = [[*row[: j - 1], joined(row[j - 1 : j + 1]), *row[j + 1 :]] for row in cells]
     return Grid(headings, cells, rows)
+
+
+def _ends_names(names: Sequence[str], beside: Sequence[str]) -> bool:
+    """Justified text leaves a few names' last words in what looks like a column."""
+    return all(names) and len(set(names)) > 1 and 3 * sum(map(bool, beside)) <= len(beside)
 
 
 def _columns(pieces: Sequence[Piece]) -> list[Piece]:
@@ -118,7 +129,7 @@ def _spread(
     line: Sequence[Piece], columns: Sequence[Piece], below: Sequence[str], numeric: Sequence[int]
 ) -> list[str]:
     """What one line of the header says of each column, given what the lines below it say."""
-    if len(line) == len(columns):
+    if len(line) == len(columns) and _nearest(line[0], columns) == 0:
         return [piece.text for piece in line]
     runs = _repeating_runs(below, numeric)
     over_numbers = [piece for piece in line if _nearest(piece, columns) in numeric]

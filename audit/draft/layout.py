@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from audit.draft.captions import Caption, captions
 from audit.draft.cells import is_blank, is_numeric
@@ -100,6 +101,8 @@ class _Layout:
             reach = _CAPTION_GAP * first.height
             above = [each for each in near if 0 < top - each.bottom < reach]
             below = [each for each in near if 0 < each.top - bottom < reach]
+            above = [each for each in above if each.span.overlap(span) > 0] or above
+            below = [each for each in below if each.span.overlap(span) > 0] or below
             beside = [each for each in self._captions if each.places.stop > floor]
             beside = [each for each in beside if each.places.stop <= start and _near(each, top)]
             yield _Table(
@@ -123,7 +126,13 @@ class _Layout:
                 rows[-1].append(i)
             else:
                 rows.append([i])
-        return rows
+        return [row for row in rows if not self._is_in_headings(row)]
+
+    def _is_in_headings(self, row: list[int]) -> bool:
+        """Such as the 4 and the 2 of 'Accuracy, 4 classes' and 'Accuracy, 2 classes'."""
+        between = (joined(each.text for each in self._phrases[a:b]) for a, b in pairwise(row))
+        whole = len(row) > 1 and all(self._phrases[i].text.isdigit() for i in row)
+        return whole and all(heading(text).metrics for text in between)
 
     def _blocks(self) -> list[list[list[int]]]:
         blocks: list[list[list[int]]] = []

@@ -50,7 +50,11 @@ def read_scores(found: Found) -> Reading:
 class _Reader:
     def __init__(self, found: Found) -> None:
         self._grid = found.grid
-        self._caption = CAPTION.sub("", found.caption, count=1)
+        # In a caption in capitals, FOR is a word, not the false omission rate.
+        caption = (
+            found.caption.replace(" FOR ", " for ") if found.caption.isupper() else found.caption
+        )
+        self._caption = CAPTION.sub("", caption, count=1)
         self._unnamed = f"the model of {found.name or 'the table'}"
         self.unread: list[str] = []
         self._doubts = [row.doubt for row in found.grid.rows]
@@ -120,6 +124,10 @@ class _Reader:
             return sum(map(is_model, axis.distinct)) / len(axis.distinct)
 
         def titled(axis: Axis) -> bool:
+            if len(axis.distinct) > 1 and all(map(OF_MODELS.search, axis.distinct)):
+                return not any(
+                    OF_MODELS.search(side.title) for side in self._sides if side is not axis
+                )
             return OF_MODELS.search(axis.title) is not None and axis is not self._metrics
 
         axes = [axis for axis in self._axes if axis.name_count]

@@ -134,3 +134,22 @@ def test_a_name_may_touch_its_number_or_start_a_line_above_it(draft, pdf):
         "knn": "0.80",
         "random-forest": "0.75",
     }
+
+
+def test_a_caption_in_the_next_column_does_not_replace_the_tables_own(draft, pdf):
+    page = [*TABLE[1:-1], Text(50, 400, PROSE), Text(375, 106, "Table 9. Other results.")]
+    assert draft(pdf=pdf(page)).file.tables[0].where == "Table 2, page 1"
+
+
+def test_justified_names_and_headings_stay_whole(draft, pdf):
+    page = [Text(50, 80, "Table 1. Results"), Text(50, 100, "Model")]
+    for x, classes in ((180, "4"), (260, "2")):
+        page += [Text(x, 100, "Accuracy"), Text(x, 112, "with"), Text(x + 27, 112, classes)]
+    page += [
+        *line(130, "Naive", "Bayes", "0.6100", "0.8100", at=(50, 110, 180, 260)),
+        *line(145, "SVM", "0.62", "0.82"),
+        *line(160, "KNN", "0.63", "0.83"),
+    ]
+    cells = draft(pdf=pdf(page)).cells
+    assert len(cells) == 6
+    assert cells["with 2", "naive-bayes", "accuracy"] == "0.8100"

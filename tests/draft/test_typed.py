@@ -198,3 +198,13 @@ def test_the_classes_of_a_metric_share_its_scale(draft):
     made = draft("Class,Precision\nA,91.0\nB,88.5\nC,0.24\n")
     assert list(made.cells.values()) == ["91.0", "88.5"]
     assert " 0.24? Left blank" in made.text
+
+
+def test_the_word_for_in_a_caption_in_capitals_is_no_metric(draft):
+    with pytest.raises(InputError, match="Found no scores"):
+        draft("TABLE I. SIZES FOR EACH MODEL\nModel,Depth,Width\nSVM,10,20\nKNN,12,30\n")
+
+
+def test_rows_are_not_taken_for_models_when_the_header_names_methods(draft):
+    made = draft(",Recall,Recall\n,Our method,Their method\nMild,0.9,0.8\nSevere,0.7,0.6\n")
+    assert made.cells["Severe", "their-method", "sensitivity"] == "0.6"
