@@ -13,7 +13,7 @@ DESIGNS = [
     {"split": "holdout", "test_share": "70%"},
     {"split": "holdout", "train_rows": 100, "test_rows": [20, 40, 60]},
     {"split": "holdout", "test_rows": 45, "repeats": 100},
-    {"split": "unstated"},
+    {"split": "holdout", "test_share": "20%"},
     {"split": "kfold", "folds": 10},
     {"split": "leave_one_out"},
     {"split": "fixed", "train_rows": 200},
