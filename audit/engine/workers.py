@@ -1,5 +1,6 @@
 """Where jobs run: in this process, on local cores, or on a Dask cluster."""
 
+import gc
 import os
 import sys
 import threading
@@ -83,6 +84,20 @@ def execute(batch: Batch) -> Finished:
     return finished
 
 
+def _execute_in_a_worker(batch: Batch) -> Finished:
+    finished = execute(batch)
+    _freeze_libraries(len(sys.modules))
+    return finished
+
+
+@cache
+def _freeze_libraries(modules: int) -> None:
+    """Once for each number of modules. Without psutil, joblib's workers collect garbage every
+    second, and walking the libraries' objects would take over a tenth of their time."""
+    gc.collect()
+    gc.freeze()
+
+
 def _end_with(parent: int) -> None:
     """A parent that is killed can't end its workers, so each of them watches it."""
 
@@ -140,7 +155,7 @@ class LocalWorkers:
     def _map(self, batches: Sequence[Batch]) -> Iterator[Finished]:
         if self.count == 1:
             return map(execute, batches)
-        finished: Iterator[Finished] = self._parallel()(map(delayed(execute), batches))
+        finished: Iterator[Finished] = self._parallel()(map(delayed(_execute_in_a_worker), batches))
         return finished
 
     def _parallel(self) -> Any:
