@@ -1,12 +1,13 @@
 """Give a claim its best fair chance under one reading: as stated first, and then its variants."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
-from audit.engine.designs import Design, Rolling
+from audit.engine.designs import Design, Holdout, Rolling
 from audit.engine.plan import JobFailed, Plan, together
+from audit.engine.recipe import Recipe
 from audit.engine.study import Case, Source, text_columns
 from audit.judge.judgement import Judgement, harshness
 from audit.judge.kinds import KINDS
@@ -122,7 +123,7 @@ def _variants(case: Case, design: Design) -> Iterator[_Variant]:
         yield stated
     of_methods = list(_of_methods(stated))
     yield from of_methods
-    if design.protocol.split == "unstated":
+    if isinstance(design, Holdout) and design.protocol.split == "unstated":
         yield _with_a_small_test_set(stated)
     source = case.source
     unencoded = source.data.encoding is None and design.own is None
@@ -141,9 +142,17 @@ def _of_methods(stated: _Variant) -> Iterator[_Variant]:
             yield _Variant(replace(case, recipes=recipes), stated.design, (words + whose,))
 
 
+class _DrawnHoldout(Holdout):
+    """Its test sets are drawn from the out-of-fold predictions, so it needs no further fit."""
+
+    def stages(self, recipe: Recipe) -> tuple[int, ...]:
+        return (0,)
+
+
 def _with_a_small_test_set(variant: _Variant) -> _Variant:
-    stated = {"split": "holdout", "test_share": _SMALL_SHARE}
-    design = replace(variant.design, protocol=variant.design.protocol.model_copy(update=stated))
+    parts = {f.name: getattr(variant.design, f.name) for f in fields(variant.design) if f.init}
+    small = {"split": "holdout", "test_share": _SMALL_SHARE}
+    design = _DrawnHoldout(**parts | {"protocol": variant.design.protocol.model_copy(update=small)})
     return _Variant(variant.case, design, (f"only {_SMALL_SHARE} of the rows held out",))
 
 
