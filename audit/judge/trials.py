@@ -152,8 +152,9 @@ class _DrawnHoldout(Holdout):
 def _with_a_small_test_set(variant: _Variant) -> _Variant:
     parts = {f.name: getattr(variant.design, f.name) for f in fields(variant.design) if f.init}
     small = {"split": "holdout", "test_share": _SMALL_SHARE}
-    design = _DrawnHoldout(**parts | {"protocol": variant.design.protocol.model_copy(update=small)})
-    return _Variant(variant.case, design, (f"only {_SMALL_SHARE} of the rows held out",))
+    parts["protocol"] = variant.design.protocol.model_copy(update=small)
+    words = f"only {_SMALL_SHARE} of the rows held out"
+    return _Variant(variant.case, _DrawnHoldout(**parts), (words,))
 
 
 def _with_codes(variant: _Variant, text: frozenset[str]) -> _Variant:
