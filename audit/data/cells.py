@@ -130,6 +130,8 @@ class Cells:
         """`mark` is the file's decimal mark, for a column that can be read both ways."""
         if UNSAVED in self.spellings:
             return self._unsaved()
+        if not self.readings and self._holds_counts():
+            return replace(self._labels(), literal=None)  # NA among them is a missing count.
         if not self.readings:
             return self._labels(self._mixture())
         # A float would merge long ids that differ only in their last digits.
@@ -181,7 +183,7 @@ class Cells:
             unfit = ([t for t in numbers if _number(t.strip(), mark) is None] for mark in _MARKS)
             cause = "has another decimal mark than the rest. Use one mark throughout."
             return self._doubt(min(unfit, key=len)[0], cause)
-        if not self._holds_numbers(numbers) or self._holds_codes(numbers) or self._holds_counts():
+        if not self._holds_numbers(numbers) or self._holds_codes(numbers):
             return None
         text = next(
             t for t, bare in zip(self.filled, self.bare, strict=True) if not is_number(bare)

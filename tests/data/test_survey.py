@@ -38,7 +38,7 @@ def test_a_first_look_settles_each_awkward_column_and_says_so(tmp_path):
     FRAME.to_csv(tmp_path / "t.csv", index=False)
     report = inspect_file(tmp_path / "t.csv", "y")
     assert report.classes == {"1": 800, "2": 800, "U": 800}
-    assert [note.split("'")[1] for note in report.notes] == ["5more", "U", "family", "<0.1"]
+    assert [note.split("'")[1] for note in report.notes] == ["U", "family", "<0.1"]
     assert not any("claim file" in note for note in report.notes)
 
 
