@@ -27,7 +27,8 @@ test: $(VENV)/.dev
 
 # Old libraries use what their own newest dependencies have deprecated, which is no fault here.
 test-floors: $(FLOORS)/.dev  ## The tests on the oldest versions that pyproject.toml allows
-	OMP_NUM_THREADS=1 $(FLOORS)/bin/python $(PYTEST) -W ignore::DeprecationWarning $(ARGS)
+	OMP_NUM_THREADS=1 $(FLOORS)/bin/python $(PYTEST) -W ignore::DeprecationWarning \
+		-W "ignore:X does not have valid feature names" $(ARGS)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
